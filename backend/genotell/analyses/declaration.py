@@ -39,6 +39,11 @@ def split(separators: str, value: object) -> object:
     return [part for part in cleaned if part != ""]
 
 
+def flag(name: str) -> str:
+    """The command line's option for an input or a parameter."""
+    return f"--{name.replace('_', '-')}"
+
+
 def _is_one_list(spec: "Input", value: object) -> bool:
     if spec.kind != "genes" or spec.repeated:
         return False

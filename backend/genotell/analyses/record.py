@@ -1,8 +1,11 @@
-"""What is known about a finished run: the contents of ``run.json``."""
+"""What is known about a finished run: the contents of ``run.json``.
 
-from typing import Any
+A field with a default may be missing from what an earlier release stored.
+"""
 
-from pydantic import BaseModel
+from typing import Any, Literal
+
+from pydantic import BaseModel, Field
 
 
 class InputRecord(BaseModel):
@@ -11,6 +14,14 @@ class InputRecord(BaseModel):
     name: str
     sha256: str
     facts: dict[str, str | int | float]
+    given_as: Literal["file", "value", "dataset"] = Field(
+        "file",
+        description="The user's own file or folder, a value in Python, "
+        "or a dataset that a server made in a run or took out of a study.",
+    )
+    path: str | None = Field(None, description="As it was typed, in a run without a server.")
+    options: dict[str, str] | None = Field(None, description="Those that it was read with.")
+    made_by: str | None = Field(None, description="The kind of run whose output it is.")
 
 
 class RunRecord(BaseModel):
@@ -22,5 +33,6 @@ class RunRecord(BaseModel):
     seed: int
     version: str
     annotation: str
+    libraries: dict[str, str] = Field({}, description="Versions of Python and of the numerics.")
     summary: dict[str, str | int | float]
     notices: list[str]

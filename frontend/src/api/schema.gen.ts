@@ -2666,6 +2666,30 @@ export interface components {
             facts: {
                 [key: string]: string | number;
             };
+            /**
+             * Given As
+             * @description The user's own file or folder, a value in Python, or a dataset that a server made in a run or took out of a study.
+             * @default file
+             * @enum {string}
+             */
+            given_as?: "file" | "value" | "dataset";
+            /**
+             * Path
+             * @description As it was typed, in a run without a server.
+             */
+            path?: string | null;
+            /**
+             * Options
+             * @description Those that it was read with.
+             */
+            options?: {
+                [key: string]: string;
+            } | null;
+            /**
+             * Made By
+             * @description The kind of run whose output it is.
+             */
+            made_by?: string | null;
         };
         /** Invitation */
         Invitation: {
@@ -3741,6 +3765,14 @@ export interface components {
             version: string;
             /** Annotation */
             annotation: string;
+            /**
+             * Libraries
+             * @description Versions of Python and of the numerics.
+             * @default {}
+             */
+            libraries?: {
+                [key: string]: string;
+            };
             /** Summary */
             summary: {
                 [key: string]: string | number;
