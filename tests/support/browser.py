@@ -1,9 +1,17 @@
 """Chromium, for the tests that use the pages."""
 
 import contextlib
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 from tests.support.servers import program
+
+AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+_RUN_AXE = """async (options) => {
+    const passing = document.getAnimations().filter((each) => each instanceof CSSTransition);
+    await Promise.allSettled(passing.map((each) => each.finished));
+    return (await axe.run({ ...options, resultTypes: ["violations"] })).violations;
+}"""
 
 
 @contextlib.contextmanager
@@ -30,3 +38,37 @@ def downloaded(page, control):
     with page.expect_download() as download:
         control.click()
     return download.value.path().read_bytes()
+
+
+def choose(page, field, option):
+    """Pick an option of a list that drops down."""
+    page.get_by_role("combobox", name=field).click()
+    page.get_by_role("option", name=option).click()
+    page.keyboard.press("Escape")
+
+
+def loaded(page):
+    """Wait until a page that has begun to show has all its tables and figures."""
+    expect(page.get_by_role("status", name="Loading")).to_have_count(0)
+
+
+def axe_findings(page):
+    """What axe finds in the colours of the dark theme, and in all of the light one."""
+    loaded(page)
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    found = []
+    for scheme, options in {"dark": {"runOnly": ["color-contrast"]}, "light": {}}.items():
+        page.emulate_media(color_scheme=scheme)
+        expect(page.locator("html")).to_have_attribute("data-mantine-color-scheme", scheme)
+        found += [
+            (rule["impact"], scheme, rule["id"], node["html"][:200], node["failureSummary"])
+            for rule in page.evaluate(_RUN_AXE, options)
+            for node in rule["nodes"][:3]
+        ]
+    return found
+
+
+def assert_accessible(page):
+    serious = [found for found in axe_findings(page) if found[0] in ("serious", "critical")]
+    assert not serious, "\n".join([page.url, *map(str, serious)])

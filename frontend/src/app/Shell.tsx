@@ -1,6 +1,7 @@
 import {
   ActionIcon,
   AppShell,
+  Button,
   Container,
   Group,
   Tooltip,
@@ -30,9 +31,12 @@ export function Shell() {
   return (
     <AppShell header={{ height: { base: projectId ? 96 : 56, sm: 56 } }}>
       <AppShell.Header>
+        <Button component="a" href="#main" className="skip-link" pos="absolute" top={10} left={10}>
+          Skip to the content
+        </Button>
         <Container size="xl" h="100%">
           <Group h="100%" className="header-row">
-            <TextLink to="/" c="inherit" underline="never" aria-label="All projects">
+            <TextLink to="/" c="inherit" underline="never">
               <Logo />
             </TextLink>
             {projectId && <ProjectNavigation projectId={projectId} />}
@@ -53,7 +57,7 @@ export function Shell() {
           </Group>
         </Container>
       </AppShell.Header>
-      <AppShell.Main>
+      <AppShell.Main id="main">
         <Container size="xl" py="xl">
           <Loaded query={me}>{() => <Outlet />}</Loaded>
         </Container>

@@ -1,8 +1,8 @@
-import { Pill } from "@mantine/core";
 import type { Run } from "../api/client";
 import { label } from "../lib/format";
 import { useUrlState } from "../lib/url";
 import { Figure } from "./Figure";
+import { FilterPill } from "./filters";
 
 /** A run's funnel figure, and the filter that a click on it sets for the table `id`. */
 export function useFunnel(run: Run, id: string, seriesColumn?: string) {
@@ -23,9 +23,9 @@ export function useFunnel(run: Run, id: string, seriesColumn?: string) {
     ),
     where: outcome ? [`outcome:${outcome}`, ...ofSeries] : [],
     filter: outcome && (
-      <Pill withRemoveButton onRemove={() => show([])}>
+      <FilterPill onRemove={() => show([])}>
         {seriesColumn ? `${label(series ?? "")}: ${outcome}` : label(outcome)}
-      </Pill>
+      </FilterPill>
     ),
   };
 }

@@ -1,6 +1,7 @@
-import { Badge, ColorSwatch, Group, SegmentedControl, Switch, Text, Tooltip } from "@mantine/core";
+import { Badge, ColorSwatch, Group, Switch, Text, Tooltip } from "@mantine/core";
 import { label } from "../lib/format";
 import { useUrlState } from "../lib/url";
+import { useFilter } from "./filters";
 
 /** The same colours as in the figures. */
 const COLOURS = {
@@ -61,25 +62,20 @@ export function GeneList({ genes }: { genes: string }) {
 
 /** Filters on alteration type and passengers that live in the address, and their controls. */
 export function useEventFilters(tableId: string, kinds: EventType[] = ALTERATIONS) {
-  const [{ type, passengers }, setUrl] = useUrlState();
+  const [{ passengers }, setUrl] = useUrlState();
+  const [type, typeControl] = useFilter({
+    name: "type",
+    label: "Alteration type",
+    table: tableId,
+    choices: kinds.map((value) => ({ value, label: heading(value) })),
+  });
   const firstPage = { [`${tableId}.page`]: undefined };
   const hide_passengers = passengers === "hide";
   return {
     hide_passengers,
     byType: type ? [`alteration:${type}`] : [],
     byPassenger: hide_passengers ? ["likely_passenger:false"] : [],
-    typeControl: (
-      <SegmentedControl
-        size="xs"
-        aria-label="Alteration type"
-        data={[
-          { value: "", label: "All" },
-          ...kinds.map((value) => ({ value, label: heading(value) })),
-        ]}
-        value={type ?? ""}
-        onChange={(value) => setUrl({ type: value, ...firstPage })}
-      />
-    ),
+    typeControl,
     passengerControl: (
       <Tooltip label={PASSENGERS} refProp="rootRef">
         <Switch

@@ -3,10 +3,10 @@ import { useNavigate } from "@tanstack/react-router";
 import { api } from "../../api/client";
 import { inProject } from "../../api/queries";
 import { Section } from "../../components/layout";
+import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { count } from "../../lib/format";
 import { useProjectId } from "../../lib/url";
-import { Rows } from "../models/Rows";
 
 const PATH = "/api/v1/projects/{project_id}/cohorts/communities";
 

@@ -4,10 +4,10 @@ import { tablePath, useDatasets, useRows } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { Page, Section } from "../../components/layout";
 import { ButtonLink, detailLink, RunLink } from "../../components/links";
+import { Rows } from "../../components/Rows";
 import { plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 import { exactly, GeneSets } from "../enrichment/sets";
-import { Rows } from "../models/Rows";
 import { Found } from "./Found";
 import {
   driverColumn,

@@ -1,15 +1,15 @@
-import { Button, Group, SegmentedControl, SimpleGrid } from "@mantine/core";
+import { Button, Group, SimpleGrid } from "@mantine/core";
 import { useParams } from "@tanstack/react-router";
 import { useState } from "react";
 import type { Dataset } from "../../api/client";
 import { ofDataset, useDataset, useReadingForm } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
+import { useFilter } from "../../components/filters";
 import { Page, Section } from "../../components/layout";
 import { TextLink } from "../../components/links";
 import { type Schema, SchemaField } from "../../components/SchemaField";
 import { Loaded, Notices } from "../../components/states";
 import { bytes, count, label, moment } from "../../lib/format";
-import { useUrlState } from "../../lib/url";
 import { designs } from "../runs/designs";
 import { DatasetStatus, useReadAgain } from "./DatasetStatus";
 
@@ -113,13 +113,17 @@ const MATCHES = {
 };
 
 function GeneReport({ dataset: { id, facts } }: { dataset: Dataset }) {
-  const [{ only }, setUrl] = useUrlState();
   const choices = [
-    { value: "", label: "All" },
     { value: "match:alias", label: `Old symbols (${count(facts.n_renamed)})` },
     { value: "match:unmapped", label: `Not recognised (${count(facts.n_unmapped)})` },
     { value: "merged:true", label: `Merged (${count(facts.n_merged)})` },
   ];
+  const [where, filter] = useFilter({
+    name: "only",
+    label: "Genes to list",
+    table: "genes",
+    choices,
+  });
   return (
     <Section
       title="Genes"
@@ -128,16 +132,9 @@ function GeneReport({ dataset: { id, facts } }: { dataset: Dataset }) {
       <DataTable<GeneId>
         id="genes"
         path={`/datasets/${id}/genes`}
-        query={{ where: only }}
+        query={{ where }}
         pageSize={15}
-        filters={
-          <SegmentedControl
-            size="xs"
-            data={choices}
-            value={only ?? ""}
-            onChange={(value) => setUrl({ only: value, "genes.page": undefined })}
-          />
-        }
+        filters={filter}
         columns={[
           { key: "id", title: "In the file" },
           {

@@ -5,9 +5,9 @@ import { useEventFilters } from "../../components/alterations";
 import { DataTable } from "../../components/DataTable";
 import { Section, Stats } from "../../components/layout";
 import { ButtonLink, formLink, RunLink, TextLink } from "../../components/links";
+import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { count, label, moment, plural } from "../../lib/format";
-import { Rows } from "./Rows";
 import { decimal, EVENT_COLUMNS, overlap } from "./ValidationResults";
 
 /** Models and validations arrive as runs finish, so this keeps looking. */

@@ -4,11 +4,11 @@ import { api } from "../../api/client";
 import { inProject } from "../../api/queries";
 import { Section } from "../../components/layout";
 import { datasetLink, TextLink } from "../../components/links";
+import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { count, moment } from "../../lib/format";
 import { useProjectId } from "../../lib/url";
 import { ModelActions, useCards } from "./ModelCard";
-import { Rows } from "./Rows";
 
 export function ModelLibrary() {
   const projectId = useProjectId();

@@ -2,8 +2,8 @@ import { Text } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
 import { Section } from "../../components/layout";
+import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
-import { Rows } from "../models/Rows";
 import { inWords, reads } from "./words";
 
 interface Plan {

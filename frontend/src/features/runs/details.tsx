@@ -12,7 +12,7 @@ export function RunLog({ run }: { run: Run }) {
     <Section title="Log">
       <Loaded query={useLog(run)} height={60}>
         {(lines) => (
-          <Code block>
+          <Code block tabIndex={0}>
             {lines.map(
               ({ time, message }) => `${new Date(time).toLocaleTimeString()}  ${message}\n`,
             )}

@@ -1,11 +1,11 @@
-import { Badge, SegmentedControl } from "@mantine/core";
+import { Badge } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { AlterationLabel, type EventType, GeneList } from "../../components/alterations";
 import { type Column, DataTable } from "../../components/DataTable";
+import { useFilter } from "../../components/filters";
 import { Section } from "../../components/layout";
 import { chance, label } from "../../lib/format";
-import { useUrlState } from "../../lib/url";
 
 interface Row {
   rank: number;
@@ -22,7 +22,6 @@ interface Row {
 
 const SWAP = "likely sample swap";
 const FILTERS = [
-  { value: "", label: "All" },
   { value: `finding:${SWAP}`, label: "Swaps" },
   { value: "finding:possible missed call or phenocopy", label: "Only RNA says altered" },
   { value: "finding:possible false call or no effect", label: "Only DNA does" },
@@ -67,7 +66,12 @@ const COLUMNS: Column<Row>[] = [
 
 /** The discordance table of a screen or a validation. */
 export function Discordance({ run }: { run: Run }) {
-  const [{ discordant }, setUrl] = useUrlState();
+  const [where, filter] = useFilter({
+    name: "discordant",
+    label: "Kind of disagreement",
+    table: "discordance",
+    choices: FILTERS,
+  });
   const hasClinical = [run.parameters.covariates ?? []].flat().length > 0;
   return (
     <Section
@@ -77,19 +81,11 @@ export function Discordance({ run }: { run: Run }) {
       <DataTable<Row>
         id="discordance"
         path={tablePath(run, "discordance")}
-        query={{ where: discordant || undefined }}
+        query={{ where }}
         columns={hasClinical ? [...COLUMNS, { key: "clinical" }] : COLUMNS}
         pageSize={10}
         empty="None."
-        filters={
-          <SegmentedControl
-            size="xs"
-            aria-label="Kind of disagreement"
-            data={FILTERS}
-            value={discordant ?? ""}
-            onChange={(value) => setUrl({ discordant: value, "discordance.page": undefined })}
-          />
-        }
+        filters={filter}
       />
     </Section>
   );

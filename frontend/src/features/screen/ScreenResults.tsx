@@ -1,10 +1,11 @@
-import { Anchor, Group, Pill, SegmentedControl } from "@mantine/core";
+import { Anchor, Group, SegmentedControl } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { EVENT_TYPES, heading, isCopyNumber, useEventFilters } from "../../components/alterations";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { FilterPill } from "../../components/filters";
 import { Section, Stats } from "../../components/layout";
 import { count, label, plural } from "../../lib/format";
 import { type UrlState, useUrlState } from "../../lib/url";
@@ -151,9 +152,9 @@ function EventsTable({ run }: { run: Run }) {
         }
         filters={
           region ? (
-            <Pill withRemoveButton onRemove={() => show({})}>
+            <FilterPill onRemove={() => show({})}>
               {label(regionType ?? "")} of {region}
-            </Pill>
+            </FilterPill>
           ) : (
             kindsOf(run).length > 1 && typeControl
           )
