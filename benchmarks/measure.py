@@ -1,26 +1,29 @@
-"""Timing a command."""
+"""Timing a command, a function or a running service."""
 
+import contextlib
 import os
 import subprocess
 import sys
+import threading
 import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
-from typing import Any
+from multiprocessing import get_context
+from typing import Any, TypeVar
+
+import psutil
 
 from genotell.cli.options import flag
-from genotell.threads import thread_environment
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
 class Cost:
     wall_seconds: float
-    cpu_seconds: float
-    peak_gb: float
-
-    def __str__(self) -> str:
-        return (
-            f"{self.wall_seconds:.1f} s wall, {self.cpu_seconds:.1f} s CPU, {self.peak_gb:.2f} GB"
-        )
+    cpu_seconds: float | None = None
+    peak_gb: float | None = None
 
 
 def measure(*command: object) -> Cost:
@@ -38,13 +41,55 @@ def measure(*command: object) -> Cost:
     )
 
 
-def measure_run(kind: str, **arguments: Any) -> Cost:
-    """``genotell run``, from files to results."""
-    options = [part for name, value in arguments.items() if value for part in (flag(name), value)]
-    return measure(sys.executable, "-m", "genotell", "run", kind, *options)
+def measure_genotell(*words: object, **arguments: Any) -> Cost:
+    """A command of ours, with an option for each argument, or for each item of a list."""
+    options = [
+        flag(name) if item is True else f"{flag(name)}={item}"
+        for name, value in arguments.items()
+        for item in (value if isinstance(value, list) else [value])
+        if item is not None
+    ]
+    return measure(sys.executable, "-m", "genotell", *words, *options)
 
 
-def run_r(*arguments: object) -> str:
-    """What an R script prints, on one thread."""
-    command = ["Rscript", *map(str, arguments)]
-    return subprocess.check_output(command, text=True, env=os.environ | thread_environment(1))
+def watch(process: psutil.Process, job: Callable[[], object]) -> Cost:
+    """The CPU time of `process` and its children during `job`, and the size of the largest."""
+
+    def of_each(fact: Callable[[psutil.Process], float]) -> list[float]:
+        facts = []
+        for member in [process, *process.children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                facts.append(fact(member))
+        return facts
+
+    def sample_memory() -> None:
+        while not sizes or not ended.wait(0.1):
+            sizes.append(max(of_each(lambda member: member.memory_info().rss)))
+
+    def cpu() -> float:
+        return sum(of_each(lambda member: sum(member.cpu_times()[:4])))  # ended children too
+
+    sizes, ended = [], threading.Event()
+    (sampler := threading.Thread(target=sample_memory)).start()
+    cpu_before, began = cpu(), time.perf_counter()
+    try:
+        job()
+        wall = time.perf_counter() - began
+    finally:
+        ended.set()
+        sampler.join()
+    return Cost(wall, cpu() - cpu_before, max(sizes) / 2**30)
+
+
+def cpu_seconds(job: Callable[[], T], repeats: int = 2) -> tuple[T, float]:
+    """What `job` returns, and the CPU time of its last call, by when its kernels are loaded."""
+    for _ in range(repeats):
+        began = time.process_time()
+        result = job()
+    return result, time.process_time() - began
+
+
+def apart(function: Callable[..., T], *arguments: Any) -> T:
+    """Call in a new process, so that this one stays small."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()

@@ -3,7 +3,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from benchmarks.amaretto import held_out_r2, lusc_split
+from benchmarks.agreement.amaretto import held_out_r2, lusc_split
 from sklearn.metrics import adjusted_rand_score
 from tests.support.originals import read_original
 from tests.support.planted import DRIVERS, plant

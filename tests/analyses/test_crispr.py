@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from benchmarks.crispr import INTERFERON, LABELS, PAPALEXI, job_on, planted_screen
+from benchmarks.agreement.crispr import INTERFERON, LABELS, PAPALEXI, job_on
+from benchmarks.simulated import planted_screen
 from polars.testing import assert_frame_equal
 from scipy.sparse import csr_array
 from scipy.stats import wilcoxon

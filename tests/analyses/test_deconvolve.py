@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from benchmarks.explain import flow_correlation
+from benchmarks.agreement.explain import flow_correlation
 from numpy.testing import assert_allclose
 
 import genotell

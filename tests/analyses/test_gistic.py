@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
-from benchmarks import gistic as published
-from benchmarks.segments import LENGTHS
+from benchmarks.agreement import gistic as published
+from benchmarks.simulated import LENGTHS
 from playwright.sync_api import expect
 from tests.support.browser import browser_page, sign_in
 

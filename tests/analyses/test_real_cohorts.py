@@ -2,8 +2,8 @@
 
 import pytest
 from benchmarks import cohorts
-from benchmarks.accuracy import left_out_row, mean_aurocs
-from benchmarks.transfer import metabric
+from benchmarks.agreement.accuracy import left_out_row, mean_aurocs
+from benchmarks.agreement.transfer import metabric
 
 import genotell
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 import pytest
-from benchmarks.segments import LENGTHS, as_segments, simulate_segments
+from benchmarks.simulated import LENGTHS, as_segments, simulate_segments
 from polars.testing import assert_frame_equal
 
 from genotell.errors import InputError

@@ -1,5 +1,5 @@
 import polars as pl
-from benchmarks.crispr import planted_screen
+from benchmarks.simulated import planted_screen
 from playwright.sync_api import expect
 from tests.support.browser import browser_page, sign_in
 

@@ -1,13 +1,18 @@
-"""Cohorts of segments with random passengers and, if asked, planted targets."""
+"""Simulated segments, CRISPR screens and modules, for the benchmarks and the tests."""
 
 from collections.abc import Collection
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from genotell.data.datasets import Segments
+from genotell.formats.exports import gmt
+from genotell.genome.bundle import bundled
 from genotell.genome.coordinates import Chromosome, chromosomes
+from genotell.genome.gene_sets import bundled_sets
+from genotell.methods.crispr.simulation import SimulatedScreen, simulate_screen
 
 LENGTHS = dict(chromosomes("hg38").select("chrom", "length").rows()[:22])
 
@@ -66,3 +71,44 @@ def simulate_segments(
                 for start, stop, value in zip(cuts, cuts[1:], values, strict=False)
             ]
     return as_segments(rows)
+
+
+def planted_screen(
+    n_cells: int, n_genes: int, n_regulators: int, n_inert: int, **options: float
+) -> tuple[SimulatedScreen, pl.DataFrame]:
+    """A screen in which each regulator has 30 targets, and its network."""
+    rng = np.random.default_rng(1)
+    known = bundled("genes").filter(
+        pl.col("hg38_chrom").is_not_null(), pl.col("cycle_phase").is_null()
+    )
+    genes = known["symbol"].gather(rng.permutation(known.height)[: n_genes - 97])
+    n_edges, n_targets = 30 * n_regulators, n_regulators + n_inert
+    regulons = pl.DataFrame(
+        {
+            "regulator": genes.gather(np.arange(n_edges) // 30),
+            "target": genes[n_targets : n_targets + n_edges],
+            "effect": rng.choice([1.0, -1.0], n_edges, p=[0.8, 0.2]),
+        }
+    )
+    inert = genes[n_regulators:n_targets].to_list()
+    screen = simulate_screen(genes, regulons, inert, n_cells, rng, **options)
+    return screen, regulons.rename({"effect": "mode"})
+
+
+def write_module_sets(folder: Path, n_cohorts: int) -> list[Path]:
+    """100 modules of 7,500 genes each. Most mix one of 110 programmes with a random other."""
+    rng = np.random.default_rng(0)
+    symbols = bundled_sets()["symbols"].explode().unique().sort().cast(pl.String)
+    genes = rng.choice(symbols.to_numpy(), 11_000, replace=False)
+    paths = []
+    for cohort in range(n_cohorts):
+        chosen = rng.choice(len(genes), 7500, replace=False)
+        homes, luck = rng.integers(100, size=(2, 110)), rng.random(len(chosen))
+        modules = np.select(
+            [luck < 0.4, luck < 0.48], homes[:, chosen // 100], rng.integers(100, size=len(chosen))
+        )
+        paths.append(folder / f"cohort{cohort + 1}.gmt")
+        paths[-1].write_bytes(
+            gmt({str(m): genes[chosen[modules == m]].tolist() for m in range(100)})
+        )
+    return paths

@@ -1,7 +1,8 @@
-"""GISTIC beside GISTIC 2's published results, on simulated truth, and against the clock."""
+"""GISTIC beside GISTIC 2's published results, and on simulated truth.
 
-import sys
-import tempfile
+python -m benchmarks.agreement.gistic
+"""
+
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +12,7 @@ import polars as pl
 
 import genotell
 from benchmarks.cohorts import SHARED
-from benchmarks.measure import measure
-from benchmarks.segments import simulate_segments
+from benchmarks.simulated import simulate_segments
 from genotell.data.kinds import ReadOptions
 from genotell.formats.datasets import read_dataset
 from genotell.formats.source import Source
@@ -148,23 +148,6 @@ def calibration(n_cohorts: int = 40) -> None:
     )
 
 
-def speed(work: Path) -> None:
-    files = {name: SHARED / "data" / name / "segments.seg.gz" for name in ("LUAD", "BRCA")}
-    pooled = pl.concat(
-        pl.read_csv(path, separator="\t", infer_schema=False)
-        for path in sorted(SHARED.glob("data/*/segments.seg.gz"))
-    )
-    files["all cohorts"] = work / "pooled.seg"
-    pooled.write_csv(files["all cohorts"], separator="\t")
-    for name, path in [("LUAD, perhaps compiling", files["LUAD"]), *files.items()]:
-        options = ("--copy-number", path, "--genome", "hg19", "--threads", 1, "--out", work / "out")
-        cost = measure(sys.executable, "-m", "genotell", "run", "gistic", *options)
-        n_used = pl.read_csv(work / "out/samples.tsv", separator="\t").filter(status="used").height
-        print(f"{name}, {n_used:,} tumours: {cost}")
-
-
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        speed(Path(folder))
     agreement()
     calibration()

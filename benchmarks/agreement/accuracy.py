@@ -1,6 +1,6 @@
 """Accuracy on real cohorts: in cross-validation, on left-out patients, and on shuffled ones.
 
-python -m benchmarks.accuracy [cross-validation] [left-out] [shuffled] [--repeats N]
+python -m benchmarks.agreement.accuracy [cross-validation] [left-out] [shuffled] [--repeats N]
 """
 
 import argparse

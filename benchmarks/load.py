@@ -1,15 +1,13 @@
-"""Fifty users browsing 200,000 events while a screen runs, and what the service adds to a run.
-
-    python -m benchmarks.service
+"""Fifty users browsing 200,000 events while screens run.
 
 It needs Postgres and Redis, and sends requests only to the service that it starts on loopback.
 """
 
 import asyncio
 import random
-import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 
 import httpx
@@ -17,7 +15,6 @@ import numpy as np
 from tests.support.servers import Postgres, Redis, Service, wait_for
 
 from benchmarks.cohorts import files
-from benchmarks.measure import measure_run
 from genotell.settings import Settings
 from genotell.store.database import Store
 from genotell.store.files import run_key
@@ -109,8 +106,8 @@ async def browse(service: Service, tokens: list[str], *what) -> tuple[dict[str, 
     return times, sum(errors)
 
 
-def main(work: Path) -> None:
-    alone = measure_run("screen", **files("LUSC"), out=work / "screen", threads=2)
+def under_load(work: Path) -> Iterator[dict[str, object]]:
+    """The answer times of each kind of request."""
     with (
         Postgres() as postgres,
         Redis() as redis,
@@ -124,11 +121,8 @@ def main(work: Path) -> None:
     ):
         project = service.project()
         wait_for(lambda: all(queue["workers"] for queue in service.get("/admin/status")["queues"]))
-        began = time.perf_counter()
         inputs = upload(service, project, "LUSC")
         run = service.settled(f"/runs/{service.submit(project, 'screen', inputs)}")
-        took = time.perf_counter() - began
-        print(f"LUSC screen: {alone.wall_seconds:.1f} s alone, {took:.1f} s over REST")
 
         runs, tokens = store_screens(service, project, run), []
         events = service.get(f"/runs/{run['id']}/tables/events")["rows"]
@@ -141,13 +135,8 @@ def main(work: Path) -> None:
         screens = [service.submit(project, "screen", inputs, seed=seed) for seed in range(1, 9)]
         times, n_errors = asyncio.run(browse(service, tokens, project, runs, events))
         assert service.get(f"/runs/{screens[-1]}")["finished_at"] is None, "the screens ended early"
+        assert not n_errors, f"{n_errors} requests failed"
 
-    print(f"{len(runs) * len(events):,} events, {n_errors} errors")
     for label, seconds in (times | {"all": np.concatenate(list(times.values()))}).items():
-        median, high = 1000 * np.quantile(seconds, [0.5, 0.95])
-        print(f"{label}: {len(seconds)} requests, median {median:.0f} ms, p95 {high:.0f} ms")
-
-
-if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        main(Path(folder))
+        median, high = (1000 * np.quantile(seconds, [0.5, 0.95])).round()
+        yield {"request": label, "n": len(seconds), "median_ms": median, "p95_ms": high}

@@ -1,20 +1,17 @@
 """The paper's robustness experiment on GBM, and screens on other features and on thinned counts.
 
-``python -m benchmarks.robustness NETWORK [PART ...]`` runs the named functions; by default all.
+python -m benchmarks.agreement.robustness NETWORK [experiment] [features] [shallow]
+
 NETWORK is what ``genotell run aracne`` made of GBM's counts.
 """
 
 import sys
-import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import genotell
 from benchmarks.cohorts import files, three_to_one, tumours
-from benchmarks.measure import measure_run
 
 EVENTS = [("TP53", "mutation"), ("EGFR", "amplification")]
 GENES = "TP53,EGFR"
@@ -22,10 +19,8 @@ GENES = "TP53,EGFR"
 
 def experiment(network: Path) -> None:
     """Every default: 100 repeats, three perturbations, five kinds of features, both regimes."""
-    with tempfile.TemporaryDirectory() as folder:
-        out, options = Path(folder) / "out", {"genes": GENES, "network": network, "threads": 1}
-        print(measure_run("robustness", **files("GBM"), **options, out=out))
-        curves, depths = (pd.read_csv(out / f"{n}.tsv", sep="\t") for n in ("curves", "depths"))
+    found = genotell.robustness(**files("GBM"), genes=GENES, network=network)
+    curves, depths = found.curves, found.depths
     table = curves.pivot_table(
         "auroc", ["gene", "alteration", "perturbation", "level"], ["regime", "features"], sort=False
     )
@@ -38,10 +33,9 @@ def features(network: Path) -> None:
     """Ten-fold screens, in which every step is inside the fold."""
     given = {"features": "viper", "network": network}
     for options in ({"features": "genes"}, given, *({"features": f} for f in ("pca", "wgcna"))):
-        began = time.process_time()
         screen = genotell.screen(**files("GBM"), genes=GENES, audit=False, threads=1, **options)
         aurocs = screen.events.set_index(["gene", "alteration"])["auroc"][EVENTS].round(2)
-        print(options["features"], aurocs.tolist(), f"{time.process_time() - began:.0f} s CPU")
+        print(options["features"], aurocs.tolist())
 
 
 def shallow(_network: Path) -> None:

@@ -1,6 +1,6 @@
 """Models on samples that are not like their own: other tissues, units, platforms and swaps.
 
-python -m benchmarks.transfer [lung] [rsem] [metabric]
+python -m benchmarks.agreement.transfer [lung] [rsem] [metabric]
 """
 
 import argparse

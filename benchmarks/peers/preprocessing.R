@@ -1,7 +1,6 @@
-# The R originals on the matrices of benchmarks/preprocess.py, which are raw doubles in a folder.
+# The R originals on the matrices of preprocessing.py, which are raw doubles in a folder.
 # Prints each job's name and CPU seconds, and leaves its result beside the inputs.
-arguments <- commandArgs(trailingOnly = TRUE)
-setwd(arguments[1])
+setwd(commandArgs(trailingOnly = TRUE))
 save_matrix <- function(x, name) writeBin(replace(as.double(x), is.na(x), NaN), name)
 timed <- function(name, job) {
   capture.output(time <- system.time(result <- suppressMessages(job)))
@@ -10,12 +9,6 @@ timed <- function(name, job) {
 }
 with_gaps <- function(x) replace(x, runif(length(x)) < 0.03, NA)
 set.seed(0)
-
-if (arguments[2] == "files") {
-  counts <- as.matrix(data.table::fread(cmd = "gzip -dc counts.tsv.gz"), rownames = 1)
-  data.table::fwrite(as.data.frame(DESeq2::vst(counts)), "vst.tsv", sep = "\t", row.names = TRUE)
-  quit()
-}
 
 suppressMessages({
   library(DESeq2)

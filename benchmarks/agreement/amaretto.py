@@ -1,12 +1,10 @@
-"""MethylMix and AMARETTO beside their R packages: ``python -m benchmarks.amaretto [part ...]``.
+"""MethylMix and AMARETTO beside the stored fits of their R packages.
 
-The R packages are not in Debian, so their times and fits are those stored with the shared data.
+python -m benchmarks.agreement.amaretto [lusc] [liver] [cohorts] [methylmix]
 """
 
 import json
 import sys
-import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
@@ -14,10 +12,8 @@ import pandas as pd
 
 import genotell
 from benchmarks.cohorts import SHARED, files
-from benchmarks.measure import measure_run
 
 REFERENCE = SHARED / "reference"
-R_SECONDS_PER_GENE = 1.3
 
 
 def _read(path: Path) -> pd.DataFrame:
@@ -46,35 +42,26 @@ def held_out_r2(
     return float((1 - errors.mean(axis=1) / means.var(axis=1, ddof=0)).mean())
 
 
-def lusc(folder: Path) -> None:
-    """One fit from files to tables, with five seeds and by the published protocol."""
+def lusc() -> None:
+    """With five seeds, and by the published protocol."""
     train, test = lusc_split()
-    train.to_csv(folder / "train.tsv", sep="\t")
-    theirs = json.loads((REFERENCE / "amaretto_lusc/result.json").read_text())
-    print(f"R package: {theirs}")
+    print(f"R package: {json.loads((REFERENCE / 'amaretto_lusc/result.json').read_text())}")
     for protocol, seed in [*(("rigorous", seed) for seed in range(5)), ("published", 0)]:
-        cost = measure_run(
-            "amaretto",
-            expression=folder / "train.tsv",
-            drivers=REFERENCE / "amaretto_lusc/drivers.txt",
-            test_fraction="0",
-            protocol=protocol,
-            seed=seed,
-            threads=1,
-            out=folder / "out",
+        drivers = REFERENCE / "amaretto_lusc/drivers.txt"
+        fit = genotell.amaretto(
+            train, drivers=drivers, test_fraction=0, protocol=protocol, seed=seed
         )
-        modules, programs = (
-            _read(folder / "out" / f"{t}.tsv").reset_index() for t in ("modules", "programs")
+        sizes, r2 = (
+            fit.programs.groupby("module").size(),
+            held_out_r2(fit.modules, fit.programs, train, test),
         )
-        sizes = programs.groupby("module").size()
         print(
-            f"{protocol}, seed {seed}: {cost}, {theirs['cpu_seconds'] / cost.cpu_seconds:.0f}x; "
-            f"{modules['module'].nunique()} modules of {sizes.mean():.1f} drivers "
-            f"(up to {sizes.max()}); held-out R² {held_out_r2(modules, programs, train, test):.3f}"
+            f"{protocol}, seed {seed}: {fit.modules['module'].nunique()} modules of "
+            f"{sizes.mean():.1f} drivers (up to {sizes.max()}); held-out R² {r2:.3f}"
         )
 
 
-def liver(folder: Path) -> None:
+def liver() -> None:
     """The R package's own example, where five of its runs reached 0.555 to 0.654."""
     expression, split, genes, drivers = (
         _read(REFERENCE / f"amaretto/{name}.tsv.gz")
@@ -102,7 +89,7 @@ def liver(folder: Path) -> None:
         )
 
 
-def cohorts(folder: Path) -> None:
+def cohorts() -> None:
     """Raw files to modules, with the comparison of evidence; LUAD from beta values too."""
     luad = SHARED / "data/LUAD"
     runs = {
@@ -116,36 +103,20 @@ def cohorts(folder: Path) -> None:
     }
     for name, methylation in runs.items():
         given = files(name.partition(",")[0]) | {"mutations": None} | methylation
-        cost = measure_run("amaretto", **given, threads=1, out=folder / "out")
-        print(f"{name}: {cost}\n{json.loads((folder / 'out/run.json').read_text())['summary']}")
-        print(_read(folder / "out/comparison.tsv").round(3).to_string())
+        fit = genotell.amaretto(**given)
+        print(f"{name}: {fit.summary}\n{fit.comparison.round(3).to_string()}")
 
 
-def methylmix(folder: Path) -> None:
-    """Mixtures per gene on the R package's example, and all of a run on LUAD."""
-    from genotell.methods.methylmix.mixtures import fit_mixtures
-    from genotell.methods.methylmix.states import call_states
-
-    tumours, normals = (
-        _read(REFERENCE / f"methylmix/met_{n}.tsv.gz").to_numpy() for n in ("cancer", "normal")
-    )
-    fit_mixtures(tumours[:1])  # the time of the R package leaves out its imports too
-    for copies in (1, 100):
-        values, began = np.tile(tumours, (copies, 1)), time.process_time()
-        call_states(values, fit_mixtures(values), np.tile(normals, (copies, 1)))
-        each = (time.process_time() - began) / len(values)
-        print(f"{len(values)} genes: {1000 * each:.1f} ms each, {R_SECONDS_PER_GENE / each:.0f}x")
+def methylmix() -> None:
+    """LUAD's states beside the published ones."""
     luad = SHARED / "data/LUAD"
-    cost = measure_run(
-        "methylmix",
-        methylation=luad / "methylation_beta.tsv.gz",
-        normals=luad / "methylation_beta_normals.tsv.gz",
-        expression=luad / "fpkm.tsv.gz",
-        threads=1,
-        out=folder / "out",
+    found = genotell.methylmix(
+        luad / "methylation_beta.tsv.gz",
+        luad / "fpkm.tsv.gz",
+        luad / "methylation_beta_normals.tsv.gz",
     )
-    print(f"LUAD: {cost}\n{json.loads((folder / 'out/run.json').read_text())['summary']}")
-    ours, theirs = _read(folder / "out/states.tsv"), _read(luad / "methylation_states.tsv.gz")
+    print(found.summary)
+    ours, theirs = found.states.set_index("gene"), _read(luad / "methylation_states.tsv.gz")
     shared = ours.index.intersection(theirs.index)
     agree = np.sign(ours.loc[shared].mean(axis=1)) == np.sign(theirs.loc[shared].mean(axis=1))
     print(f"Of {len(shared)} drivers that have published states, {agree.sum()} lean the same way")
@@ -154,5 +125,4 @@ def methylmix(folder: Path) -> None:
 if __name__ == "__main__":
     parts = {part.__name__: part for part in (lusc, liver, cohorts, methylmix)}
     for name in sys.argv[1:] or parts:
-        with tempfile.TemporaryDirectory() as scratch:
-            parts[name](Path(scratch))
+        parts[name]()

@@ -1,0 +1,1 @@
+"""Accuracy, and agreement with the original programs. Each module is a command."""

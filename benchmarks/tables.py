@@ -1,0 +1,72 @@
+"""The measurements as Markdown tables."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from benchmarks.inputs import SIZES
+
+_KEYS = {
+    "start-up": ["command"],
+    "jobs": ["job", "size", "interface", "threads"],
+    "scale": ["patients", "threads"],
+    "peers": ["job", "peer"],
+    "load": ["request"],
+}
+_MARKDOWN = {
+    "tbl_formatting": "ASCII_MARKDOWN",
+    "tbl_hide_column_data_types": True,
+    "tbl_hide_dataframe_shape": True,
+    "tbl_rows": -1,
+    "tbl_cols": -1,
+    "tbl_width_chars": -1,
+    "fmt_str_lengths": 200,
+}
+
+
+def _short(value: float) -> str:
+    """Two significant digits, and all the whole ones."""
+    return f"{value:,.0f}" if value >= 9.95 else f"{value:#.2g}"
+
+
+def _shown(column: pl.Expr) -> pl.Expr:
+    return column.map_elements(_short, return_dtype=pl.String)
+
+
+def _by_interface(rows: pl.DataFrame) -> pl.DataFrame:
+    """Wall seconds on one and on two threads, and the most memory that any of them took."""
+    seconds = _shown(pl.col("wall_seconds")).sort_by("threads").str.join(" / ")
+    cells = rows.group_by("job", "interface", maintain_order=True).agg(seconds)
+    peaks = rows.group_by("job").agg(GB=_shown(pl.col("peak_gb").max()))
+    return cells.pivot("interface", index="job").join(peaks, on="job", maintain_order="left")
+
+
+def _tables(part: str, rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
+    if part == "peers":
+        return {
+            part: rows.insert_column(
+                4, (pl.col("peer_seconds") / pl.col("our_seconds")).alias("ratio")
+            )
+        }
+    if part != "jobs":
+        return {part: rows}
+    pages, jobs = rows.filter(interface="browser"), rows.remove(interface="browser")
+    tables = {size: _by_interface(jobs.filter(size=size)) for size in SIZES if size in jobs["size"]}
+    return tables | {
+        "pages": pages.pivot("size", index="job", values="wall_seconds", aggregate_function="last")
+    }
+
+
+def print_tables(results: Path) -> None:
+    """The newest figure of each job in a file of JSON lines."""
+    measured = list(map(json.loads, results.read_text().splitlines()))
+    for part, keys in _KEYS.items():
+        newest = {tuple(row[key] for key in keys): row for row in measured if row["part"] == part}
+        if not newest:
+            continue
+        rows = pl.DataFrame(list(newest.values()), infer_schema_length=None).drop("part")
+        for title, table in _tables(part, rows).items():
+            table = table.with_columns(_shown(pl.selectors.float())).cast(pl.String).fill_null("")
+            with pl.Config(**_MARKDOWN):
+                print(f"\n## {title}\n\n{table}")
