@@ -29,7 +29,7 @@ def test_one_action_leads_from_raw_files_to_a_network_to_explore(service, tmp_pa
     cohorts = {
         row.split("\t")[1] for row in (tmp_path / "out/communities.tsv").read_text().splitlines()
     }
-    assert cohorts == {"cohort", "simulated_counts", "<b>_counts"}
+    assert cohorts == {"cohort", "simulated", "<b>"}
     driver = (tmp_path / "out/drivers.tsv").read_text().splitlines()[1].split("\t")[1]
 
     run = service.get(f"/projects/{project}/runs")[0]["id"]
@@ -39,9 +39,9 @@ def test_one_action_leads_from_raw_files_to_a_network_to_explore(service, tmp_pa
         sign_in(page, service)
         page.get_by_role("link", name="Two cohorts").click()
         page.get_by_role("link", name="Library").click()
-        expect(page.get_by_role("button", name="Build the network")).to_be_enabled()
+        expect(page.get_by_role("button", name="Find shared drivers")).to_be_enabled()
         page.get_by_role("link", name="Runs").click()
-        page.get_by_role("link", name="Communities of all cohorts").click()
+        page.get_by_role("link", name="Communities of 2 cohorts").click()
 
         network = page.get_by_role("region", name="Network")
         assert downloaded(page, network.get_by_role("button", name="PNG")).startswith(b"\x89PNG")
@@ -49,10 +49,10 @@ def test_one_action_leads_from_raw_files_to_a_network_to_explore(service, tmp_pa
         network.get_by_label("Find a gene").fill(driver.lower())
         expect(network).to_contain_text(re.compile(r"drives [1-9]"))
         network.get_by_text("Cohort", exact=True).click()
-        expect(network).to_contain_text("<b>_counts")
+        expect(network).to_contain_text("<b>")
 
         page.get_by_role("link", name=re.compile(r"^1\. ")).click()
-        page.get_by_role("link", name=re.compile("^<b>_counts")).first.click()
+        page.get_by_role("link", name=re.compile("^<b>")).first.click()
         expect(page.get_by_role("link", name="Heatmap and fit")).to_be_visible()
         drivers = page.get_by_role("region", name="Drivers")
         drivers.get_by_role("cell").get_by_role("link").first.click()

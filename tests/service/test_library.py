@@ -33,7 +33,7 @@ def project(service, tmp_path_factory):
             ids[name] = service.upload(project, folder / name, genome="hg38")
             service.settled(f"/datasets/{ids[name]}")
     command(service, "screen-all", "--folds", "3", "--out", folder / "view")
-    assert "simulated_second_counts" in (folder / "view/cohorts.tsv").read_text()
+    assert "simulated_second\t" in (folder / "view/cohorts.tsv").read_text()
 
     model = service.get(f"/projects/{project}/models")[0]["dataset"]["id"]
     (folder / "copy.zip").write_bytes(service.api.get(f"/datasets/{model}/archive").content)
@@ -64,15 +64,13 @@ def test_from_the_library_to_a_validation_and_the_pan_cancer_view(service, proje
     with browser_page() as page:
         sign_in(page, service)
         page.goto(f"{service.url}/projects/{project}/library")
-        page.get_by_role("link", name="simulated_counts", exact=True).click()
+        page.get_by_role("link", name="simulated", exact=True).click()
         assert downloaded(page, page.get_by_role("link", name="Export")).startswith(b"PK")
         page.get_by_role("region", name="External validations").get_by_role("link").click()
         expect(page.get_by_text("None was in the training cohort")).to_be_visible()
 
         page.get_by_role("link", name="Library").click()
-        page.get_by_role("button", name="Screen every cohort").click()
-        expect(page.get_by_role("link", name="All cohorts")).to_have_count(2)
-        page.get_by_role("link", name="All cohorts").first.click()
+        page.get_by_role("button", name="Screen every cohort").last.click()
         violins = page.get_by_role("region", name="AUROC in each cohort")
         expect(violins.locator(".violinlayer .trace")).to_have_count(6)
         assert downloaded(page, page.get_by_role("link", name="AUROC workbook")).startswith(b"PK")

@@ -2,14 +2,14 @@
 
 from typing import Annotated, Self
 
-from fastapi import APIRouter, Body
-from pydantic import BaseModel, Field
+from fastapi import APIRouter, Body, Depends, Query
+from pydantic import BaseModel, Field, StringConstraints
 
 from genotell.analyses.amaretto.parameters import AmarettoParameters
 from genotell.analyses.screen import ScreenParameters
 from genotell.api.dependencies import SignedIn
 from genotell.api.schemas import Dataset, Run
-from genotell.services import library
+from genotell.services import cohorts, library
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Library"])
 
@@ -26,9 +26,24 @@ class Cohort(BaseModel):
     n_patients: int
 
     @classmethod
-    def of(cls, cohort: library.Cohort) -> Self:
+    def of(cls, cohort: cohorts.Cohort) -> Self:
         inputs = {role: Dataset.of(dataset) for role, dataset in cohort.inputs.items()}
         return cls(name=cohort.name, inputs=inputs, n_patients=cohort.n_patients)
+
+
+_IdAndName = Annotated[
+    str, StringConstraints(pattern=rf"^\w+:[^\x00-\x1f]{{1,{cohorts.LONGEST_NAME + 10}}}$")
+]
+_WHICH = "A cohort to use, as ID:NAME, where ID is its expression's. By default all are used."
+
+
+def _names(
+    cohort: Annotated[list[_IdAndName], Query(default_factory=list, description=_WHICH)],
+) -> dict[str, str]:
+    return dict(each.split(":", 1) for each in cohort)
+
+
+Names = Annotated[dict[str, str], Depends(_names)]
 
 
 @router.get("/models")
@@ -46,30 +61,28 @@ def list_models(caller: SignedIn, project_id: str) -> list[ModelCard]:
 @router.get("/cohorts")
 def list_cohorts(caller: SignedIn, project_id: str) -> list[Cohort]:
     """Each uploaded expression file, with the DNA files that share most patients with it."""
-    return list(map(Cohort.of, library.find_cohorts(caller, project_id)))
+    return list(map(Cohort.of, cohorts.find_cohorts(caller, project_id)))
 
 
 @router.post("/cohorts/screens", status_code=202)
 def screen_cohorts(
-    caller: SignedIn, project_id: str, parameters: Annotated[ScreenParameters | None, Body()] = None
+    caller: SignedIn,
+    project_id: str,
+    names: Names,
+    parameters: Annotated[ScreenParameters | None, Body()] = None,
 ) -> list[Run]:
-    """Queue a screen of each cohort, and last a pan-cancer view that waits for them."""
+    """Queue a screen of each cohort that has mutations or copy number, then a pan-cancer view."""
     given = parameters.model_dump() if parameters else {}
-    return list(map(Run.of, library.screen_cohorts(caller, project_id, given)))
-
-
-@router.get("/cohorts/communities")
-def list_cohorts_to_link(caller: SignedIn, project_id: str) -> list[Cohort]:
-    """The cohorts that have copy number or methylation."""
-    return list(map(Cohort.of, library.find_cohorts(caller, project_id, library.DRIVER_DNA)))
+    return list(map(Run.of, cohorts.screen_cohorts(caller, project_id, names, given)))
 
 
 @router.post("/cohorts/communities", status_code=202)
 def link_cohorts(
     caller: SignedIn,
     project_id: str,
+    names: Names,
     parameters: Annotated[AmarettoParameters | None, Body()] = None,
 ) -> list[Run]:
-    """Queue AMARETTO on each of those cohorts, and last the communities, which wait for them."""
+    """Queue AMARETTO on each cohort that has copy number or methylation, then the communities."""
     given = parameters.model_dump() if parameters else {}
-    return list(map(Run.of, library.link_cohorts(caller, project_id, given)))
+    return list(map(Run.of, cohorts.link_cohorts(caller, project_id, names, given)))

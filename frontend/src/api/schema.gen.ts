@@ -485,7 +485,7 @@ export interface paths {
         put?: never;
         /**
          * Screen Cohorts
-         * @description Queue a screen of each cohort, and last a pan-cancer view that waits for them.
+         * @description Queue a screen of each cohort that has mutations or copy number, then a pan-cancer view.
          */
         post: operations["screen_cohorts"];
         delete?: never;
@@ -501,15 +501,11 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /**
-         * List Cohorts To Link
-         * @description The cohorts that have copy number or methylation.
-         */
-        get: operations["list_cohorts_to_link"];
+        get?: never;
         put?: never;
         /**
          * Link Cohorts
-         * @description Queue AMARETTO on each of those cohorts, and last the communities, which wait for them.
+         * @description Queue AMARETTO on each cohort that has copy number or methylation, then the communities.
          */
         post: operations["link_cohorts"];
         delete?: never;
@@ -5405,7 +5401,10 @@ export interface operations {
     };
     screen_cohorts: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A cohort to use, as ID:NAME, where ID is its expression's. By default all are used. */
+                cohort?: string[];
+            };
             header?: never;
             path: {
                 project_id: string;
@@ -5438,40 +5437,12 @@ export interface operations {
             };
         };
     };
-    list_cohorts_to_link: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                project_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Cohort"][];
-                };
-            };
-            /** @description Refused */
-            "4XX": {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Failure"];
-                };
-            };
-        };
-    };
     link_cohorts: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description A cohort to use, as ID:NAME, where ID is its expression's. By default all are used. */
+                cohort?: string[];
+            };
             header?: never;
             path: {
                 project_id: string;

@@ -4,11 +4,11 @@ import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
 import { Page, Section, Stats } from "../../components/layout";
 import { detailLink, RunLink } from "../../components/links";
 import { GeneSets, setColumns, singlyColumn } from "../enrichment/sets";
 import { Explorer } from "./Explorer";
-import { Found } from "./Found";
 import { type Cluster, driverColumn, moduleColumns, spreadColumns } from "./rows";
 
 export function CommunityPage({ run, item }: { run: Run; item: string }) {

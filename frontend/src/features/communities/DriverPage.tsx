@@ -1,11 +1,11 @@
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
+import { Found } from "../../components/Found";
 import { Page, Section } from "../../components/layout";
 import { RunLink } from "../../components/links";
 import { plural } from "../../lib/format";
 import { Explorer } from "./Explorer";
-import { Found } from "./Found";
 import { communityColumn, moduleColumn, type Program, weightColumn } from "./rows";
 
 export function DriverPage({ run, item }: { run: Run; item: string }) {

@@ -2,13 +2,13 @@ import { SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath, useDatasets, useRows } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
+import { Found } from "../../components/Found";
 import { Page, Section } from "../../components/layout";
 import { ButtonLink, detailLink, RunLink } from "../../components/links";
 import { Rows } from "../../components/Rows";
 import { plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 import { exactly, GeneSets } from "../enrichment/sets";
-import { Found } from "./Found";
 import {
   driverColumn,
   type Edge,

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import type { Query, Run } from "../../api/client";
-import { tablePath, useRows } from "../../api/queries";
-import { RunLink } from "../../components/links";
-import { Empty, Loaded } from "../../components/states";
+import type { Query, Run } from "../api/client";
+import { tablePath, useRows } from "../api/queries";
+import { RunLink } from "./links";
+import { Empty, Loaded } from "./states";
 
 interface Props<Row> {
   run: Run;
