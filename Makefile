@@ -1,26 +1,32 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 NPM := npm --prefix frontend
 FRONTEND_SOURCES := $(shell find frontend/src frontend/public -type f) frontend/index.html
 
-.PHONY: install demo test lint format generated constraints
+.PHONY: install tools demo test lint format generated constraints
 
-install: .venv/installed frontend/dist/index.html
+install:
+	@$(MAKE) --silent --jobs=2 .venv/installed frontend/dist/index.html
+
+# What working on the code needs as well.
+tools:
+	@$(MAKE) --silent --jobs=2 .venv/tools frontend/dist/index.html
 
 demo: install
 	$(BIN)/genotell serve --demo $(if $(PORT),--port $(PORT))
 
-test: install lint
+test: lint
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
-lint: install
+lint: tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(NPM) run check
 
-format: install
+format: tools
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	$(NPM) run format
@@ -30,19 +36,29 @@ generated: .venv/installed frontend/node_modules/installed
 	$(BIN)/python -m scripts.generate
 
 # Pins the newest versions that pyproject.toml allows.
-constraints: .venv/installed
+constraints: .venv/tools
 	$(BIN)/pip install --upgrade --upgrade-strategy eager --editable '.[dev]'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
 .venv/installed: pyproject.toml constraints.txt
 	@$(PYTHON) -c 'import sys; sys.exit("Genotell needs Python 3.11 or later." if sys.version_info < (3, 11) else 0)'
+	@echo "Installing Python packages into .venv. The first time takes a few minutes."
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable '.[dev]'
+	$(PIP_INSTALL) --editable .
 	touch $@
 
+.venv/tools: .venv/installed
+	@echo "Installing the test tools."
+	$(PIP_INSTALL) --editable '.[dev]'
+	touch $@
+
+# No package needs its install script, and one would report the install to a third party.
 frontend/node_modules/installed: frontend/package-lock.json
-	$(NPM) ci --no-audit --no-fund
+	@command -v npm >/dev/null || { echo "Genotell needs Node.js 20.19 or later."; exit 1; }
+	@echo "Installing the pages' packages."
+	$(NPM) ci --no-audit --no-fund --ignore-scripts
 	touch $@
 
 frontend/dist/index.html: frontend/node_modules/installed $(FRONTEND_SOURCES)
-	$(NPM) run build
+	@echo "Building the pages."
+	$(NPM) run --silent build -- --logLevel warn
