@@ -1,12 +1,6 @@
 """The package as it is built and shipped."""
 
 import json
-import os
-import subprocess
-import sys
-import sysconfig
-import venv
-from pathlib import Path
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -15,9 +9,8 @@ from playwright.sync_api import expect
 from plotly.offline import get_plotlyjs_version
 from scripts.generate import GENERATED, ROOT
 from tests.support.browser import browser_page, sign_in
-from tests.support.servers import Service, wait_for
+from tests.support.wheel import wheel_demo
 
-from genotell.analyses.example import example_runs
 from genotell.settings import Settings
 from genotell.store.database import Store
 from genotell.store.models import Base
@@ -45,27 +38,9 @@ def test_the_pages_have_the_plotly_that_python_writes_for():
 
 
 def test_the_wheel_runs_the_demo_outside_the_checkout(tmp_path):
-    subprocess.run(
-        [sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, ROOT], check=True
-    )
-    venv.create(tmp_path / "env")
-    python = tmp_path / "env/bin/python"
-    install = ["--python", python, "install", "--no-deps", next(tmp_path.glob("*.whl"))]
-    subprocess.run([sys.executable, "-m", "pip", *install], check=True)
-    # The dependencies are borrowed. The .pth file that points at the checkout is not read.
-    (next(tmp_path.glob("env/lib/*/site-packages")) / "borrowed.pth").write_text(
-        sysconfig.get_path("purelib")
-    )
-    found = subprocess.check_output(
-        [python, "-c", "import genotell; print(genotell.__file__)"], cwd=tmp_path
-    )
-    assert Path(os.fsdecode(found)).is_relative_to(tmp_path)
-
-    with Service(tmp_path / "home", "--demo", command=[python.with_name("genotell")]) as service:
-        (project,) = wait_for(lambda: service.get("/projects"))
-        runs = f"/projects/{project['id']}/runs"
-        wait_for(lambda: len(service.get(runs)) == len(example_runs()), seconds=600)
-        ended = [service.settled(f"/runs/{run['id']}") for run in service.get(runs)]
+    with wheel_demo(tmp_path) as service:
+        (project,) = service.get("/projects")
+        ended = service.get(f"/projects/{project['id']}/runs")
 
         assert project["simulated"]
         assert [run["problem"] for run in ended if run["state"] != "succeeded"] == []
