@@ -6,12 +6,13 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-# From Okabe and Ito's palette, which stays distinct under colour blindness.
+# Okabe and Ito's palette, with violet for its black, and its pink darkened to differ from MUTED.
+# Any two are at least 10 apart in CAM02-UCS under each kind of dichromacy (Machado's simulation).
 COLOURS = {"mutation": "#009E73", "amplification": "#D55E00", "deletion": "#0072B2"}
-PALETTE = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442", "#7B61A8")
+PALETTE = ("#0072B2", "#E69F00", "#009E73", "#BB5588", "#56B4E9", "#D55E00", "#F0E442", "#8877FF")
 """For groups that have no colour of their own."""
 MUTED = "#98A1AB"
-MARK = "#CC79A7"
+MARK = PALETTE[3]
 GUIDE = {"color": MUTED, "width": 1, "dash": "dot"}
 
 _GRID = "rgba(134, 142, 150, 0.2)"

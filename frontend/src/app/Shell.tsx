@@ -20,6 +20,8 @@ import { GeneBox } from "../features/genes/GeneBox";
 import { ProjectNavigation } from "../features/projects/ProjectLayout";
 import { UserMenu } from "./UserMenu";
 
+const WIDTH = 1600;
+
 /** The frame around every page. Someone who is signed out gets the form, at the same address. */
 export function Shell() {
   const me = useMe();
@@ -34,7 +36,7 @@ export function Shell() {
         <Button component="a" href="#main" className="skip-link" pos="absolute" top={10} left={10}>
           Skip to the content
         </Button>
-        <Container size="xl" h="100%">
+        <Container size={WIDTH} px="lg" h="100%">
           <Group h="100%" className="header-row">
             <TextLink to="/" c="inherit" underline="never">
               <Logo />
@@ -57,8 +59,8 @@ export function Shell() {
           </Group>
         </Container>
       </AppShell.Header>
-      <AppShell.Main id="main">
-        <Container size="xl" py="xl">
+      <AppShell.Main id="main" tabIndex={-1}>
+        <Container size={WIDTH} px="lg" py="xl">
           <Loaded query={me}>{() => <Outlet />}</Loaded>
         </Container>
       </AppShell.Main>

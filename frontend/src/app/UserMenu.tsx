@@ -26,6 +26,9 @@ export function UserMenu() {
             Administration
           </Menu.Item>
         )}
+        <Menu.Item component={Link} to="/docs">
+          REST API
+        </Menu.Item>
         <Menu.Item onClick={() => signOut.mutate({})}>Sign out</Menu.Item>
       </Menu.Dropdown>
     </Menu>

@@ -82,6 +82,11 @@ export const router = createRouter({
   ),
 });
 
+// The link that was followed is gone, so the keyboard starts again at the top of the new page.
+router.subscribe("onRendered", ({ fromLocation, pathChanged }) => {
+  if (fromLocation && pathChanged) document.getElementById("main")?.focus({ preventScroll: true });
+});
+
 declare module "@tanstack/react-router" {
   interface Register {
     router: typeof router;

@@ -21,6 +21,9 @@ export const theme = createTheme({
     Card: Card.extend({ defaultProps: { withBorder: true, padding: "lg" } }),
     Badge: Badge.extend({ defaultProps: { variant: "light", tt: "none", fw: 600 } }),
     CloseButton: { defaultProps: { "aria-label": "Clear" } },
+    InputWrapper: {
+      defaultProps: { inputWrapperOrder: ["label", "input", "description", "error"] },
+    },
     Modal: Modal.extend({ defaultProps: { closeButtonProps: { "aria-label": "Close" } } }),
     Tooltip: Tooltip.extend({
       defaultProps: {
@@ -51,6 +54,7 @@ export const colours: CSSVariablesResolver = ({ colors }) => ({
   },
   dark: {
     "--page-background": colors.dark[8],
+    "--mantine-color-text": colors.gray[2],
     "--mantine-color-dimmed": colors.dark[1],
     "--mantine-color-placeholder": "#9a9a9a",
     "--mantine-color-anchor": colors.indigo[3],

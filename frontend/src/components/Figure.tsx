@@ -4,6 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { Data, Layout } from "plotly.js";
 import { type ReactNode, useEffect, useEffectEvent, useRef } from "react";
 import { apiUrl, fetchJson, type Query, type Run } from "../api/client";
+import { FOREVER } from "../api/queries";
 import { Section } from "./layout";
 import { Loaded } from "./states";
 
@@ -30,14 +31,14 @@ export function Figure({ run, name, view, title, about, actions, height = 360, o
   const figure = useQuery({
     queryKey: ["figure", url],
     queryFn: ({ signal }) => fetchJson<Drawing>(url, signal),
-    staleTime: Number.POSITIVE_INFINITY,
+    ...FOREVER,
     placeholderData: keepPreviousData,
     structuralSharing: false,
   });
   const library = useQuery({
     queryKey: ["plotly"],
     queryFn: async () => (await import("plotly.js-cartesian-dist-min")).default,
-    staleTime: Number.POSITIVE_INFINITY,
+    ...FOREVER,
     structuralSharing: false,
   });
   const drawing = figure.data;
@@ -51,7 +52,13 @@ export function Figure({ run, name, view, title, about, actions, height = 360, o
       ...Object.values(view ?? {}).filter((part) => typeof part === "string"),
       name,
     ].join("_");
-    const options = { format, filename, width: 1000, height, scale: format === "png" ? 3 : 1 };
+    const options = {
+      format,
+      filename,
+      width: 1000,
+      height: layout.height ?? height,
+      scale: format === "png" ? 3 : 1,
+    };
     both.plotly.downloadImage({ data, layout: { ...layout, paper_bgcolor: "white" } }, options);
   };
   const downloads = FORMATS.map((format) => (
@@ -60,6 +67,7 @@ export function Figure({ run, name, view, title, about, actions, height = 360, o
       size="compact-xs"
       variant="default"
       disabled={!both}
+      aria-label={`Download ${title} as ${format.toUpperCase()}`}
       onClick={() => save(format)}
     >
       {format.toUpperCase()}
@@ -79,20 +87,25 @@ export function Figure({ run, name, view, title, about, actions, height = 360, o
     >
       <Loaded query={{ data: both, error: figure.error ?? library.error }} height={height}>
         {(ready) => (
-          <Plot {...ready} height={ready.drawing.layout.height ?? height} onPick={onPick} />
+          <Plot
+            {...ready}
+            title={title}
+            height={ready.drawing.layout.height ?? height}
+            onPick={onPick}
+          />
         )}
       </Loaded>
     </Section>
   );
 }
 
-interface PlotProps extends Pick<Props, "onPick"> {
+interface PlotProps extends Pick<Props, "title" | "onPick"> {
   plotly: Plotly;
   drawing: Drawing;
   height: number;
 }
 
-function Plot({ plotly, drawing, height, onPick }: PlotProps) {
+function Plot({ plotly, drawing, title, height, onPick }: PlotProps) {
   const { ref, width } = useElementSize<HTMLDivElement>();
   const isDark = useComputedColorScheme(undefined, { getInitialValueInEffect: false }) === "dark";
   const pick = useEffectEvent((ids: unknown) => Array.isArray(ids) && onPick?.(ids));
@@ -121,7 +134,7 @@ function Plot({ plotly, drawing, height, onPick }: PlotProps) {
   }, [plotly]);
 
   return (
-    <div ref={ref} style={{ height, position: "relative" }}>
+    <div ref={ref} role="img" aria-label={title} style={{ height, position: "relative" }}>
       <div ref={canvas} style={{ position: "absolute" }} />
     </div>
   );

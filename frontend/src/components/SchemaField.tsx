@@ -23,6 +23,7 @@ export interface FieldProps {
   value: unknown;
   onChange: (value: unknown) => void;
   placeholder?: string;
+  required?: boolean;
   /** The values of each clinical column. */
   clinical?: Record<string, string[]>;
 }
@@ -34,11 +35,6 @@ const conditions = (clinical: Record<string, string[]>) =>
 export const captions = (schema: Schema) => ({
   label: schema.title,
   description: schema.description,
-  inputWrapperOrder: ["label", "input", "description"] satisfies (
-    | "label"
-    | "input"
-    | "description"
-  )[],
 });
 
 /** The input for one parameter. The server checks the value, and says what is wrong. */
@@ -47,11 +43,12 @@ export function SchemaField({
   value = schema.default,
   onChange,
   placeholder,
+  required,
   clinical = {},
 }: FieldProps) {
   const { type, enum: choices, items, "x-clinical": role } = { ...schema, ...schema.anyOf?.[0] };
   const columns = Object.keys(clinical);
-  const common = { ...captions(schema), placeholder };
+  const common = { ...captions(schema), placeholder, withAsterisk: required };
   if (role === "column" || items?.["x-clinical"]) {
     const list = {
       ...common,
@@ -70,6 +67,7 @@ export function SchemaField({
     return (
       <MultiSelect
         {...common}
+        placeholder={(value as unknown[] | undefined)?.length ? undefined : "Default"}
         data={items.enum.map((choice) => ({ value: String(choice), label: label(String(choice)) }))}
         value={((value ?? []) as unknown[]).map(String)}
         onChange={onChange}
@@ -80,6 +78,7 @@ export function SchemaField({
     return (
       <Select
         {...common}
+        placeholder={placeholder ?? "Default"}
         data={choices.map((choice) => ({ value: String(choice), label: label(String(choice)) }))}
         value={value == null ? null : String(value)}
         onChange={(picked) => onChange(choices.find((choice) => String(choice) === picked))}

@@ -8,7 +8,7 @@ const COLOURS = {
   mutation: "#009E73",
   amplification: "#D55E00",
   deletion: "#0072B2",
-  custom: "#7B61A8",
+  custom: "#8877FF",
 };
 
 export type EventType = keyof typeof COLOURS;
@@ -26,6 +26,9 @@ export interface GeneEvent {
   alteration: EventType;
   likely_passenger?: boolean;
 }
+
+export const eventName = ({ gene, alteration }: GeneEvent) =>
+  alteration === "custom" ? gene : `${gene} ${alteration}`;
 
 const PASSENGERS =
   "Long genes such as TTN and the mucins collect mutations that drive nothing. Their models mostly detect mutation burden.";

@@ -57,7 +57,7 @@ export interface Stat {
 
 export function Stats({ stats }: { stats: Stat[] }) {
   return (
-    <SimpleGrid cols={{ base: 2, md: Math.min(Math.max(stats.length, 4), 5) }}>
+    <SimpleGrid cols={{ base: 2, md: Math.min(Math.max(stats.length, 3), 5) }}>
       {stats.map(({ name, value, detail }) => (
         <Card key={name} padding="md">
           <Text size="sm" c="dimmed">

@@ -35,13 +35,13 @@ export const datasetLink = ({ project_id, id }: Dataset) =>
 export const formLink = (projectId: string, kind: string, search: UrlState = {}) =>
   ({ to: "/projects/$projectId/new/$kind", params: { projectId, kind }, search }) as const;
 
+/** The inputs of a run, for the form of another analysis. */
+export const sameFiles = ({ inputs }: Run): UrlState =>
+  Object.fromEntries(Object.entries(inputs).map(([name, ids]) => [name, String(ids)]));
+
+export const runLink = (projectId: string, runId: string) =>
+  ({ to: "/projects/$projectId/runs/$runId", params: { projectId, runId } }) as const;
+
 export function RunLink({ run }: { run: Run }) {
-  return (
-    <TextLink
-      to="/projects/$projectId/runs/$runId"
-      params={{ projectId: run.project_id, runId: run.id }}
-    >
-      {run.name}
-    </TextLink>
-  );
+  return <TextLink {...runLink(run.project_id, run.id)}>{run.name}</TextLink>;
 }

@@ -58,6 +58,7 @@ const LABELS: Record<string, string> = {
   methylmix: "MethylMix",
   gsea: "GSEA",
   gbm: "Gradient boosting (gbm)",
+  "girvan-newman": "Girvan–Newman",
   glm: "GLM",
   "bayes-glm": "Bayesian GLM",
   lda: "LDA",

@@ -10,7 +10,7 @@ from genotell.analyses.result import Result
 from genotell.errors import NotFoundError
 from genotell.figures.charts import ranked_bars
 from genotell.figures.points import EVENT_COLOURS, genome_track, plural
-from genotell.figures.style import COLOURS, GUIDE, MARK, MUTED, empty, figure, level, plain
+from genotell.figures.style import COLOURS, GUIDE, MARK, MUTED, PALETTE, empty, figure, level, plain
 from genotell.genome import Build
 from genotell.genome.names import is_gene
 
@@ -59,7 +59,7 @@ def mutations(result: Result, view: View) -> go.Figure:
         marker={
             "symbol": "diamond",
             "size": 8,
-            "color": "#E69F00",
+            "color": PALETTE[1],
             "line": {"color": "white", "width": 1},
         },
         name="Prevalence in the training cohort",
@@ -106,6 +106,7 @@ def distances(result: Result, view: View) -> go.Figure:
         customdata=samples.select("sample").rows(),
         mode="markers",
         marker_color=[MARK if reason else COLOURS["mutation"] for reason in samples["reason"]],
+        marker_symbol=["x" if reason else "circle" for reason in samples["reason"]],
         hovertemplate="%{text}<br>Distance %{y:.2f}<extra></extra>",
     )
     plot = figure([points], xaxis_title="Samples, nearest first", yaxis_title="Distance")

@@ -63,6 +63,7 @@ def _aurocs(result: Result, view: RobustnessView, perturbation: str, title: str)
                     text=ticks,
                     mode="lines+markers",
                     line=style,
+                    marker={"symbol": list(_FEATURES).index(line["features"][0]), "size": 7},
                     name=name,
                     legendgroup=name,
                     showlegend=not panel,

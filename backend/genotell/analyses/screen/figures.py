@@ -26,6 +26,7 @@ from genotell.methods import calibration
 from genotell.methods.ranking import curves
 
 _ALWAYS_MARKED = ["TP53", "KRAS"]
+_DASHES = ("solid", "dash", "dot")
 
 
 def auroc(result: Result, view: View) -> go.Figure:
@@ -170,10 +171,10 @@ def thresholds(result: Result, view: ScreenView) -> go.Figure:
             y=values[:-1],
             name=f"{name} {values[-1]:.0%}" if np.isfinite(values[-1]) else f"{name}: no calls",
             mode="lines",
-            line={"color": colour, "width": 2.5},
+            line={"color": colour, "width": 2.5, "dash": dash},
             hovertemplate=f"From %{{x:.2f}}<br>{name} %{{y:.0%}}<extra></extra>",
         )
-        for (name, values), colour in zip(measures.items(), PALETTE, strict=False)
+        for (name, values), colour, dash in zip(measures.items(), PALETTE, _DASHES, strict=False)
     ]
     plot = figure(
         lines,

@@ -1,10 +1,10 @@
 import { Button, Table } from "@mantine/core";
 import { api, type Schemas } from "../../api/client";
 import { ofRun } from "../../api/queries";
-import { DataTable } from "../../components/DataTable";
 import { Page, Section, Stats } from "../../components/layout";
 import { Loaded, ProblemAlert } from "../../components/states";
 import { bytes, count, label, percent, plural } from "../../lib/format";
+import { AuditLog } from "./AuditLog";
 import { Users } from "./Users";
 
 export function AdminPage() {
@@ -19,9 +19,7 @@ export function AdminPage() {
           <>
             <Status {...found} />
             <Users />
-            <Section title="Audit log">
-              <DataTable id="audit" path="/admin/audit" pageSize={10} />
-            </Section>
+            <AuditLog path="/admin/audit" />
           </>
         )}
       </Loaded>
@@ -53,7 +51,7 @@ function Status({ queues, active_runs, used_bytes, free_bytes, checks }: Schemas
         <Section title="Unfinished runs">
           <Table
             data={{
-              head: ["User", "Kind", "State", "Progress", ""],
+              head: ["User", "Kind", "State", "Progress", "Stop"],
               body: active_runs.map(({ id, user, kind, state, progress }) => [
                 user,
                 kind,

@@ -1,17 +1,16 @@
-import { Button, Checkbox, Group, NumberInput, Switch, Table, TextInput } from "@mantine/core";
+import { Button, Checkbox, NumberInput, Switch } from "@mantine/core";
 import { useState } from "react";
 import { api, type Schemas } from "../../api/client";
-import { Form } from "../../components/Form";
 import { Section } from "../../components/layout";
-import { Secret } from "../../components/Secret";
+import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { bytes } from "../../lib/format";
+import { Invite, PasswordLink } from "./Invite";
 
 const GB = 2 ** 30;
 
 export function Users() {
   const [shown, setShown] = useState<{ name: string; link: string }>();
-  const invite = api.useMutation("post", "/api/v1/admin/users");
   const reset = api.useMutation("post", "/api/v1/admin/users/{user_id}/link");
   const change = api.useMutation("put", "/api/v1/admin/users/{user_id}");
 
@@ -65,40 +64,15 @@ export function Users() {
 
   return (
     <Section title="Users">
-      <Form
-        onSubmit={({ name = "", admin }, form) =>
-          invite.mutate(
-            { body: { name, is_admin: Boolean(admin) } },
-            {
-              onSuccess: ({ link }) => {
-                setShown({ name, link });
-                form.reset();
-              },
-            },
-          )
-        }
-      >
-        <Group align="flex-end">
-          <TextInput name="name" label="Name or email address" maxLength={200} required w={280} />
-          <Checkbox name="admin" label="Administrator" mb={8} />
-          <Button type="submit" loading={invite.isPending}>
-            Invite
-          </Button>
-        </Group>
-      </Form>
-      {shown && (
-        <Secret
-          about={`Send this link to ${shown.name}. It sets their password once, within a week.`}
-          value={shown.link}
-        />
-      )}
+      <Invite>
+        <Checkbox name="admin" label="Administrator" mb={8} />
+      </Invite>
+      {shown && <PasswordLink {...shown} />}
       <Loaded query={api.useQuery("get", "/api/v1/admin/users")}>
         {(users) => (
-          <Table
-            data={{
-              head: ["Name", "Administrator", "May sign in", "Stored", "Quota (GB)", ""],
-              body: users.map(row),
-            }}
+          <Rows
+            head={["Name", "Administrator", "May sign in", "Stored", "Quota (GB)", "Password"]}
+            body={users.map(row)}
           />
         )}
       </Loaded>

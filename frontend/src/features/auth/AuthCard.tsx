@@ -1,21 +1,27 @@
-import { Card, Center, Stack } from "@mantine/core";
+import { Card, Center, Stack, Title } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
 import type { ReactNode } from "react";
 import { Form } from "../../components/Form";
 import { Logo } from "../../components/Logo";
 
 interface Props {
+  title: string;
   onSubmit: (fields: Record<string, string>) => void;
   children: ReactNode;
 }
 
 /** A form for someone who is not signed in. */
-export function AuthCard({ onSubmit, children }: Props) {
+export function AuthCard({ title, onSubmit, children }: Props) {
+  useDocumentTitle(`${title} · Genotell`);
   return (
     <Center component="main" h="90vh" p="md">
       <Card w={400} p="xl">
         <Form onSubmit={onSubmit}>
           <Stack>
             <Logo />
+            <Title order={1} size="h2">
+              {title}
+            </Title>
             {children}
           </Stack>
         </Form>

@@ -35,7 +35,7 @@ export function SignInForm({ linkToken, onDone }: { linkToken?: string; onDone?:
       body: token ? { token: token.trim().replace(/^.*#token=/, "") } : { name, password },
     });
   return (
-    <AuthCard onSubmit={submit}>
+    <AuthCard title="Sign in" onSubmit={submit}>
       {methods.is_lab || hasAccount ? (
         <>
           <TextInput name="name" label="Name" autoComplete="username" required autoFocus />

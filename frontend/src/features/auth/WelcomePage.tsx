@@ -13,12 +13,13 @@ export function WelcomePage() {
   });
   return (
     <AuthCard
+      title="Choose a password"
       onSubmit={({ password = "" }) =>
         mutate({ body: { secret: fromFragment("secret"), password } })
       }
     >
       <Text size="sm" c="dimmed">
-        Choose a password of at least ten characters.
+        It needs at least ten characters.
       </Text>
       <PasswordInput
         name="password"

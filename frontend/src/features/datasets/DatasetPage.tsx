@@ -1,16 +1,18 @@
-import { Button, Group, SimpleGrid } from "@mantine/core";
-import { useParams } from "@tanstack/react-router";
+import { Button, Group, Menu, SimpleGrid } from "@mantine/core";
+import { IconChevronDown } from "@tabler/icons-react";
+import { useNavigate, useParams } from "@tanstack/react-router";
 import { useState } from "react";
 import type { Dataset } from "../../api/client";
-import { ofDataset, useDataset, useReadingForm } from "../../api/queries";
+import { ofDataset, useAnalyses, useDataset, useReadingForm } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { useFilter } from "../../components/filters";
 import { Page, Section } from "../../components/layout";
-import { TextLink } from "../../components/links";
+import { formLink, TextLink } from "../../components/links";
 import { type Schema, SchemaField } from "../../components/SchemaField";
 import { Loaded, Notices } from "../../components/states";
 import { bytes, count, label, moment } from "../../lib/format";
 import { designs } from "../runs/designs";
+import { isMain } from "../runs/suggestions";
 import { DatasetStatus, useReadAgain } from "./DatasetStatus";
 
 export function DatasetPage() {
@@ -28,17 +30,52 @@ export function DatasetPage() {
             </TextLink>
           }
           about={`${bytes(dataset.size)} · ${dataset.run_id ? "made" : "uploaded"} ${moment(dataset.created_at)}`}
+          actions={dataset.state === "succeeded" && <Uses dataset={dataset} />}
         >
-          <Section title="How it was read">
-            <DatasetStatus dataset={dataset} />
-            <Notices notices={dataset.notices} />
-            {canBeReadAgain(dataset) && <Reading key={dataset.state} dataset={dataset} />}
-          </Section>
+          {dataset.reading ? (
+            <Section title="How it was read">
+              <DatasetStatus dataset={dataset} />
+              <Notices notices={dataset.notices} />
+              {canBeReadAgain(dataset) && <Reading key={dataset.state} dataset={dataset} />}
+            </Section>
+          ) : (
+            <>
+              <DatasetStatus dataset={dataset} />
+              <Notices notices={dataset.notices} />
+            </>
+          )}
           {dataset.state === "succeeded" && <Contents dataset={dataset} />}
           {dataset.facts.n_unmapped !== undefined && <GeneReport dataset={dataset} />}
         </Page>
       )}
     </Loaded>
+  );
+}
+
+/** The analyses that take a dataset, as a menu of their forms. */
+function Uses({ dataset: { id, kind, project_id } }: { dataset: Dataset }) {
+  const navigate = useNavigate();
+  const uses = useAnalyses().data?.flatMap((analysis) => {
+    const input = analysis.inputs.find(({ kinds }) => kind && kinds.includes(kind));
+    if (!input) return [];
+    const options = isMain(analysis, input) ? undefined : "shown";
+    const form = formLink(project_id, analysis.kind, { [input.name]: id, options });
+    return (
+      <Menu.Item key={analysis.kind} onClick={() => navigate(form)}>
+        {analysis.title}
+      </Menu.Item>
+    );
+  });
+  if (!uses?.length) return null;
+  return (
+    <Menu position="bottom-end">
+      <Menu.Target>
+        <Button variant="default" rightSection={<IconChevronDown size={16} />}>
+          Use it in
+        </Button>
+      </Menu.Target>
+      <Menu.Dropdown>{uses}</Menu.Dropdown>
+    </Menu>
   );
 }
 

@@ -11,13 +11,15 @@ import { startUpload, useUploads } from "./uploads";
 
 interface Props {
   title: string;
+  /** For screen readers, where several areas have one title. */
+  label?: string;
   about?: string;
   /** Given a kind, the area is small and reads files as that. */
   kind?: Dataset["kind"];
   onDone?: (dataset: Dataset) => void;
 }
 
-export function DropArea({ title, about, kind, onDone }: Props) {
+export function DropArea({ title, label = title, about, kind, onDone }: Props) {
   const projectId = useProjectId();
   const maxBytes = useReadingForm().data?.max_upload_bytes;
   const send = async (files: File[]) => {
@@ -29,7 +31,7 @@ export function DropArea({ title, about, kind, onDone }: Props) {
       onDrop={send}
       useFsAccessApi={false}
       py={kind ? 7 : "xl"}
-      inputProps={{ "aria-label": title }}
+      inputProps={{ "aria-label": label }}
     >
       <Group justify="center" wrap="nowrap" gap={kind ? "xs" : "md"}>
         <IconUpload size={kind ? 16 : 32} stroke={1.5} />

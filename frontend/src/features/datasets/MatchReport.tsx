@@ -7,12 +7,13 @@ import { Loaded } from "../../components/states";
 import { count, label, plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 
+/** In the figures' colours, which stay apart under colour blindness. */
 const STATUSES = [
-  { status: "used", colour: "indigo", words: "used, one for each patient" },
-  { status: "normal", colour: "gray.5", words: "normal, left out" },
-  { status: "same patient", colour: "yellow", words: "from a patient already in, left out" },
-  { status: "failed", colour: "red.9", words: "with one value for all genes, left out" },
-  { status: "no DNA", colour: "orange.8", words: "without DNA data, left out" },
+  { status: "used", colour: "#0072B2", words: "used, one for each patient" },
+  { status: "normal", colour: "#98A1AB", words: "normal, left out" },
+  { status: "same patient", colour: "#F0E442", words: "from a patient already in, left out" },
+  { status: "failed", colour: "#8877FF", words: "with one value for all genes, left out" },
+  { status: "no DNA", colour: "#D55E00", words: "without DNA data, left out" },
 ];
 
 const MATCHED = ["expression", "mutations", "copy_number", "sequenced", "patients"];
@@ -66,7 +67,7 @@ function Match({ query, facts }: { query: { expression: string }; facts: Dataset
               <Facts title={`Expression: ${plural(facts.n_samples, "sample")}`}>
                 {present.map(({ status, colour, words }) => (
                   <span key={status}>
-                    <Text span inherit c={colour}>
+                    <Text span inherit c={colour} aria-hidden>
                       ■
                     </Text>{" "}
                     {count(statuses[status])} {words}

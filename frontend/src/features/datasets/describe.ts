@@ -1,12 +1,12 @@
 import type { Dataset } from "../../api/client";
-import { count, label, plural } from "../../lib/format";
+import { count, label, moment, plural } from "../../lib/format";
 
 /** A dataset's facts in one line. */
-export function describe({ facts }: Dataset): string {
+export function describe({ facts, kind }: Dataset): string {
   const phrases: Record<string, (value: string | number) => string> = {
     n_events: (n) => plural(n, "event"),
     n_detectable: (n) => `${count(n)} detectable`,
-    n_samples: (n) => plural(n, "sample"),
+    n_samples: (n) => plural(n, kind === "cells" ? "cell" : "sample"),
     n_genes: (n) => plural(n, "gene"),
     n_variants: (n) => plural(n, "variant"),
     n_segments: (n) => plural(n, "segment"),
@@ -29,17 +29,11 @@ export function describe({ facts }: Dataset): string {
     .join(" · ");
 }
 
-/**
- * The upload of a kind that most likely is the cohort's: the one with most samples, though a
- * newer upload replaces an older one of its name. `datasets` come newest first.
- */
-export function likeliest(datasets: Dataset[], kind: Dataset["kind"]) {
-  const size = (dataset: Dataset) => Number(dataset.facts.n_samples ?? 0);
-  return datasets
-    .filter(
-      (dataset) =>
-        dataset.kind === kind && !dataset.run_id && (!dataset.problem || dataset.problem.option),
-    )
-    .filter(({ name }, at, all) => all.findIndex((other) => other.name === name) === at)
-    .toSorted((a, b) => size(b) - size(a))[0];
+/** What tells apart models or networks that have one name. */
+export function provenance(dataset: Dataset): string {
+  const { kind, facts, created_at } = dataset;
+  const method = facts.algorithm && `${facts.algorithm} on ${facts.features}`;
+  return [label(String(kind)), method, describe(dataset), moment(created_at)]
+    .filter(Boolean)
+    .join(" · ");
 }

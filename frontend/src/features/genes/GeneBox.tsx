@@ -1,19 +1,17 @@
 import { TextInput } from "@mantine/core";
 import { IconSearch } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
-import { useState } from "react";
+import { Form } from "../../components/Form";
 
 /** Leads to a gene's page. */
 export function GeneBox() {
-  const [text, setText] = useState("");
   const navigate = useNavigate();
   return (
     <search>
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
-          if (text.trim()) navigate({ to: "/genes/$name", params: { name: text.trim() } });
-          setText("");
+      <Form
+        onSubmit={({ gene = "" }, form) => {
+          if (gene.trim()) navigate({ to: "/genes/$name", params: { name: gene.trim() } });
+          form.reset();
         }}
       >
         <TextInput
@@ -23,10 +21,9 @@ export function GeneBox() {
           placeholder="Look up a gene"
           leftSection={<IconSearch size={14} />}
           maxLength={200}
-          value={text}
-          onChange={(event) => setText(event.currentTarget.value)}
+          name="gene"
         />
-      </form>
+      </Form>
     </search>
   );
 }

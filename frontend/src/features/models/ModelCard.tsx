@@ -4,10 +4,11 @@ import { inProject } from "../../api/queries";
 import { useEventFilters } from "../../components/alterations";
 import { DataTable } from "../../components/DataTable";
 import { Section, Stats } from "../../components/layout";
-import { ButtonLink, formLink, RunLink, TextLink } from "../../components/links";
+import { ButtonLink, formLink, RunLink, runLink, TextLink } from "../../components/links";
 import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { count, label, moment, plural } from "../../lib/format";
+import { Publish } from "../projects/Publish";
 import { decimal, EVENT_COLUMNS, overlap } from "./ValidationResults";
 
 /** Models and validations arrive as runs finish, so this keeps looking. */
@@ -48,12 +49,13 @@ export function ModelCard({ dataset }: { dataset: Dataset }) {
           For research use only, on tumours of the kind that it was trained on. It abstains on a
           sample that is unlike those or lacks its genes, and its probabilities assume their
           prevalences. Its events were audited against {facts.audited_against}.{" "}
-          {runId && (
-            <TextLink to="/projects/$projectId/runs/$runId" params={{ projectId, runId }}>
-              See its screen.
-            </TextLink>
-          )}
+          {runId && <TextLink {...runLink(projectId, runId)}>See its screen.</TextLink>}
         </Text>
+        <Publish
+          dataset={dataset}
+          label="Publish to the lab"
+          description="Colleagues can then score their own samples with it, without seeing this project."
+        />
       </Section>
       <Stats
         stats={[

@@ -1,7 +1,7 @@
-import { Anchor, Badge, Button, Group, Progress, Text } from "@mantine/core";
+import { Anchor, Badge, Button, Group, Modal, Progress, Text } from "@mantine/core";
 import { IconPrinter } from "@tabler/icons-react";
 import { apiUrl, type Run } from "../../api/client";
-import { tablePath, useRows } from "../../api/queries";
+import { tablePath } from "../../api/queries";
 import {
   AlterationLabel,
   type GeneEvent,
@@ -11,8 +11,9 @@ import {
 } from "../../components/alterations";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
 import { Section, Stats } from "../../components/layout";
-import { Empty, Loaded, ProblemAlert } from "../../components/states";
+import { ProblemAlert } from "../../components/states";
 import { chance, count, label, percent, plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 
@@ -107,16 +108,11 @@ const CALL: Column<Prediction> = {
 
 /** One sample's likely alterations; by default the run's first sample. */
 export function SampleReport({ run, sample }: { run: Run; sample?: string }) {
-  const found = useRows<SampleRow>(tablePath(run, "samples"), {
-    where: sample && `sample:${sample}`,
-    limit: 1,
-  });
+  const query = { where: sample && `sample:${sample}`, limit: 1 };
   return (
-    <Loaded query={found}>
-      {({ rows: [row] }) =>
-        row ? <Report run={run} row={row} /> : <Empty title="This run has no such sample" />
-      }
-    </Loaded>
+    <Found<SampleRow> run={run} table="samples" query={query} what="such sample">
+      {(row) => <Report run={run} row={row} />}
+    </Found>
   );
 }
 
@@ -203,7 +199,13 @@ function Report({ run, row }: { run: Run; row: SampleRow }) {
               pageSize={12}
             />
           </Section>
-          {gene && alteration && (
+          <Modal
+            size="xl"
+            title={sample}
+            opened={Boolean(gene && alteration)}
+            onClose={() => setUrl({ gene: undefined, alteration: undefined })}
+            transitionProps={{ duration: 0 }}
+          >
             <Figure
               run={run}
               view={{ sample, gene, alteration }}
@@ -212,7 +214,7 @@ function Report({ run, row }: { run: Run; row: SampleRow }) {
               title={`The genes behind the call for ${gene} ${alteration}`}
               about="z is the gene's expression, in standard deviations of the training cohort."
             />
-          )}
+          </Modal>
           <Figure
             {...figure}
             onPick={([gene, alteration]) => setUrl({ gene, alteration })}

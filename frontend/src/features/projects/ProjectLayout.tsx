@@ -16,7 +16,7 @@ export function ProjectNavigation({ projectId }: { projectId: string }) {
   return (
     <>
       <Divider orientation="vertical" my="sm" />
-      <Text size="sm" fw={600} truncate maw="18vw" visibleFrom="sm">
+      <Text size="sm" c="dimmed" truncate maw="18vw" visibleFrom="sm">
         {project.name}
       </Text>
       {project.simulated && <Badge color="orange">Simulated</Badge>}

@@ -3,16 +3,19 @@ import { useDisclosure } from "@mantine/hooks";
 import { IconPlus } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
 import { api } from "../../api/client";
-import { Page } from "../../components/layout";
+import { useProjects, usePublished } from "../../api/queries";
+import { Page, Section } from "../../components/layout";
 import { CardLink } from "../../components/links";
 import { Empty, Loaded } from "../../components/states";
 import { moment } from "../../lib/format";
+import { provenance } from "../datasets/describe";
 import { ProjectForm } from "./ProjectForm";
+import { RunElsewhere } from "./RunElsewhere";
 
 export function ProjectsPage() {
   const navigate = useNavigate();
   const [isCreating, { open, close }] = useDisclosure();
-  const projects = api.useQuery("get", "/api/v1/projects", {}, { refetchInterval: 3000 });
+  const projects = useProjects();
   const create = api.useMutation("post", "/api/v1/projects", {
     onSuccess: ({ id }) => navigate({ to: "/projects/$projectId", params: { projectId: id } }),
   });
@@ -61,6 +64,7 @@ export function ProjectsPage() {
           )
         }
       </Loaded>
+      <PublishedModels />
       <ProjectForm
         title="New project"
         action="Create"
@@ -70,5 +74,30 @@ export function ProjectsPage() {
         onSave={(body) => create.mutate({ body })}
       />
     </Page>
+  );
+}
+
+function PublishedModels() {
+  const models = usePublished().data?.filter(({ kind }) => kind === "model");
+  if (!models?.length) return null;
+  return (
+    <Section
+      title="Models published to the lab"
+      about="Your samples and their calls stay in your own project."
+    >
+      {models.map((model) => (
+        <Group key={model.id} justify="space-between">
+          <div>
+            <Text fw={600}>{model.name}</Text>
+            <Text size="sm" c="dimmed">
+              {provenance(model)}
+            </Text>
+          </div>
+          <RunElsewhere kind="predict" search={{ model: model.id }} projectName="New samples">
+            Predict new samples
+          </RunElsewhere>
+        </Group>
+      ))}
+    </Section>
   );
 }

@@ -1,16 +1,20 @@
-import { Button, CloseButton, Group, NativeSelect, Switch, Table, Text } from "@mantine/core";
+import { Button, CloseButton, Group, NativeSelect, Table, Text } from "@mantine/core";
 import { api, type Schemas } from "../../api/client";
-import { inProject, ofDataset, useDatasets, useMe, useProject } from "../../api/queries";
-import { DataTable } from "../../components/DataTable";
+import { inProject, useDatasets, useMe, useProject } from "../../api/queries";
 import { Form } from "../../components/Form";
 import { Page, Section } from "../../components/layout";
 import { Loaded } from "../../components/states";
 import { label } from "../../lib/format";
 import { useProjectId } from "../../lib/url";
+import { AuditLog } from "../admin/AuditLog";
+import { Invite } from "../admin/Invite";
+import { provenance } from "../datasets/describe";
+import { Publish } from "./Publish";
 
 type Role = Schemas["RoleChange"]["role"];
 const MEMBER = "/api/v1/projects/{project_id}/members/{user_id}";
 const ROLES = ["viewer", "editor", "owner"].map((value) => ({ value, label: label(value) }));
+const NO_ROLE = { value: "", label: "Not a member" };
 const PUBLISHABLE = ["model", "network", "modules"];
 
 export function SharingPage() {
@@ -19,12 +23,8 @@ export function SharingPage() {
   return (
     <Page title="Sharing" about="A project is private to its members.">
       <Members projectId={projectId} isOwner={isOwner} />
-      <Publications projectId={projectId} isOwner={isOwner} />
-      {isOwner && (
-        <Section title="Who did what">
-          <DataTable id="audit" path={`/projects/${projectId}/audit`} pageSize={10} />
-        </Section>
-      )}
+      <Publications projectId={projectId} />
+      {isOwner && <AuditLog path={`/projects/${projectId}/audit`} />}
     </Page>
   );
 }
@@ -41,13 +41,16 @@ function Members({ projectId, isOwner }: Props) {
     "/api/v1/projects/{project_id}/members",
     inProject(projectId),
   );
-  const others = api
-    .useQuery("get", "/api/v1/users")
-    .data?.filter(({ id }) => !members.data?.some(({ user }) => user.id === id));
+  const people = api.useQuery("get", "/api/v1/users");
+  const others = people.data?.filter(({ id }) => !members.data?.some(({ user }) => user.id === id));
   const [give, remove] = [api.useMutation("put", MEMBER), api.useMutation("delete", MEMBER)];
   const params = (user_id: string) => ({ path: { project_id: projectId, user_id } });
   const setRole = (userId: string, role: string) =>
     give.mutate({ params: params(userId), body: { role: role as Role } });
+  const admit = async ({ name, role }: Record<string, string>) => {
+    const invited = (await people.refetch()).data?.find((person) => person.name === name);
+    if (invited && role) setRole(invited.id, role);
+  };
   return (
     <Section
       title="Members"
@@ -66,10 +69,10 @@ function Members({ projectId, isOwner }: Props) {
                   aria-label={`Role of ${name}`}
                   data={ROLES}
                   value={role}
-                  disabled={!isOwner}
+                  disabled={!isOwner || list.length === 1}
                   onChange={(event) => setRole(id, event.currentTarget.value)}
                 />,
-                (isOwner || id === me?.id) && (
+                list.length > 1 && (isOwner || id === me?.id) && (
                   <CloseButton
                     key="remove"
                     aria-label={`Remove ${name}`}
@@ -81,32 +84,37 @@ function Members({ projectId, isOwner }: Props) {
           />
         )}
       </Loaded>
-      {isOwner &&
-        (others?.length ? (
-          <Form onSubmit={({ user = "", role = "" }) => setRole(user, role)}>
-            <Group align="flex-end">
-              <NativeSelect
-                name="user"
-                label="Colleague"
-                data={others.map(({ id, name }) => ({ value: id, label: name }))}
-              />
-              <NativeSelect name="role" label="As" data={ROLES} />
-              <Button type="submit" loading={give.isPending}>
-                Add
-              </Button>
-            </Group>
-          </Form>
-        ) : (
-          <Text size="sm" c="dimmed">
-            There is nobody else to add. An administrator can invite colleagues.
-          </Text>
-        ))}
+      {isOwner && Boolean(others?.length) && (
+        <Form onSubmit={({ user = "", role = "" }) => setRole(user, role)}>
+          <Group align="flex-end">
+            <NativeSelect
+              name="user"
+              label="Colleague"
+              w={280}
+              data={others?.map(({ id, name }) => ({ value: id, label: name }))}
+            />
+            <NativeSelect name="role" label="As" data={ROLES} />
+            <Button type="submit" loading={give.isPending}>
+              Add
+            </Button>
+          </Group>
+        </Form>
+      )}
+      {isOwner && me?.is_admin && (
+        <Invite onInvited={admit}>
+          <NativeSelect name="role" label="As" data={[...ROLES, NO_ROLE]} />
+        </Invite>
+      )}
+      {isOwner && !me?.is_admin && (
+        <Text size="sm" c="dimmed">
+          An administrator can invite those who have no account yet.
+        </Text>
+      )}
     </Section>
   );
 }
 
-function Publications({ projectId, isOwner }: Props) {
-  const publish = api.useMutation("put", "/api/v1/datasets/{dataset_id}/published");
+function Publications({ projectId }: { projectId: string }) {
   const datasets = useDatasets(projectId).data?.filter(
     ({ kind, state }) => state === "succeeded" && PUBLISHABLE.includes(String(kind)),
   );
@@ -115,13 +123,12 @@ function Publications({ projectId, isOwner }: Props) {
       title="Published to the lab"
       about="Anyone can choose a published model or network for a run of their own. They cannot download it, or see this project or its samples."
     >
-      {datasets?.map(({ id, name, kind, published }) => (
-        <Switch
-          key={id}
-          label={`${name} (${kind})`}
-          checked={published}
-          disabled={!isOwner}
-          onChange={() => publish.mutate({ ...ofDataset(id), body: { published: !published } })}
+      {datasets?.map((dataset) => (
+        <Publish
+          key={dataset.id}
+          dataset={dataset}
+          label={dataset.name}
+          description={provenance(dataset)}
         />
       ))}
       {datasets?.length === 0 && <Text size="sm">This project has no model or network yet.</Text>}

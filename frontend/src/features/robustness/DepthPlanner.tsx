@@ -1,14 +1,14 @@
 import { Text } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { eventName, type GeneEvent } from "../../components/alterations";
 import { Section } from "../../components/layout";
+import { ButtonLink, formLink, sameFiles } from "../../components/links";
 import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { inWords, reads } from "./words";
 
-interface Plan {
-  gene: string;
-  alteration: string;
+interface Plan extends GeneEvent {
   features: string;
   regime: string;
   full_auroc: number;
@@ -17,57 +17,83 @@ interface Plan {
   advice: string;
 }
 
-/** The reads that one event needs, with each kind of features and each way of training. */
-export function DepthPlanner({
-  run,
-  gene,
-  alteration,
-}: {
-  run: Run;
-  gene: string;
-  alteration: string;
-}) {
-  const query = useRows<Plan>(tablePath(run, "depths"), {
-    gene,
-    where: `alteration:${alteration}`,
+/** The reads that every event needs with the first features, and that `event` needs with each. */
+export function DepthPlanner({ run, event }: { run: Run; event: GeneEvent }) {
+  return (
+    <Loaded query={useRows<Plan>(tablePath(run, "depths"), { limit: 1000 })}>
+      {({ rows }) => {
+        if (!rows.length) return null; // the run did no thinning
+        const plainest = rows.filter(({ features }) => features === rows[0]?.features);
+        const ofEvent = rows.filter((plan) => eventName(plan) === eventName(event));
+        return (
+          <>
+            <Advice run={run} plans={plainest} />
+            {plainest.length < rows.length && (
+              <Section title={`Reads needed for ${eventName(event)}, by features`}>
+                <Plans plans={ofEvent} by="Features" name={({ features }) => inWords(features)} />
+              </Section>
+            )}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+function Advice({ run, plans }: { run: Run; plans: Plan[] }) {
+  // A screen that is thinned to a depth retrains at it.
+  const retrained = plans.filter(({ regime }) => regime === "retrain");
+  const considered = retrained.length ? retrained : plans;
+  const depth = Math.max(0, ...considered.map((plan) => plan.reads ?? 0));
+  const served = considered.filter((plan) => plan.reads);
+  const screen = formLink(run.project_id, "screen", {
+    ...sameFiles(run),
+    thin_to: String(depth),
+    features: plans[0]?.features,
   });
   return (
     <Section
       title="Depth planner"
-      about="From thinning, which is what sequencing less deeply does. To get calls at a depth, run an alteration screen with “Thin to” set to it."
+      about={`The fewest reads tried that lose at most ${run.parameters.tolerance} of AUROC under thinning, which is what sequencing less deeply does. Features: ${inWords(plans[0]?.features ?? "")}.`}
+      actions={
+        depth > 0 && <ButtonLink {...screen}>Train a model for {reads(depth)} reads</ButtonLink>
+      }
     >
-      <Loaded query={query} height={160}>
-        {({ rows }) => {
-          const regimes = [...new Set(rows.map((plan) => plan.regime))];
-          const first = rows.filter((plan) => plan.regime === regimes[0]);
-          const headline = rows.find((plan) => plan.regime === "train-clean") ?? rows[0];
-          const needed = (features: string, regime: string) => {
-            const plan = rows.find((each) => each.features === features && each.regime === regime);
-            return plan?.reads
-              ? `${reads(plan.reads)} reads, AUROC ${plan.auroc?.toFixed(2)}`
-              : "No depth advised";
-          };
-          return (
-            <>
-              {headline && (
-                <Text>
-                  <b>{headline.advice}</b> ({inWords(headline.features)};{" "}
-                  {inWords(headline.regime).toLowerCase()})
-                </Text>
-              )}
-              <Rows
-                head={["Features", "AUROC at full depth", ...regimes.map(inWords)]}
-                body={first.map(({ features, full_auroc }) => [
-                  inWords(features),
-                  full_auroc.toFixed(2),
-                  ...regimes.map((regime) => needed(features, regime)),
-                ])}
-                empty="There is no curve to plan from."
-              />
-            </>
-          );
-        }}
-      </Loaded>
+      {depth > 0 && (
+        <Text>
+          <b>{reads(depth)} reads per sample are enough</b> for{" "}
+          {new Intl.ListFormat("en-GB").format(served.map(eventName))}, with a model trained at{" "}
+          {retrained.length ? "that" : "full"} depth.
+        </Text>
+      )}
+      <Plans plans={plans} by="Event" name={eventName} />
+      {considered
+        .filter((plan) => !plan.reads)
+        .map(({ advice }) => (
+          <Text key={advice} size="sm" c="dimmed">
+            {advice}
+          </Text>
+        ))}
     </Section>
+  );
+}
+
+/** A row for each name, and a column for each way of training. */
+function Plans({ plans, by, name }: { plans: Plan[]; by: string; name: (plan: Plan) => string }) {
+  const regimes = [...new Set(plans.map(({ regime }) => regime))];
+  const needed = (plan?: Plan) =>
+    plan?.reads
+      ? `${reads(plan.reads)} reads, AUROC ${plan.auroc?.toFixed(2)}`
+      : "No depth advised";
+  return (
+    <Rows
+      head={[by, "AUROC at full depth", ...regimes.map(inWords)]}
+      body={[...Map.groupBy(plans, name)].map(([title, own]) => [
+        title,
+        own[0]?.full_auroc.toFixed(2),
+        ...regimes.map((regime) => needed(own.find((plan) => plan.regime === regime))),
+      ])}
+      empty="There is no curve to plan from."
+    />
   );
 }

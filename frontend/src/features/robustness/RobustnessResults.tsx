@@ -1,6 +1,7 @@
 import { Group, Select, SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { eventName, type GeneEvent } from "../../components/alterations";
 import { Figure } from "../../components/Figure";
 import { Loaded } from "../../components/states";
 import { plural } from "../../lib/format";
@@ -8,9 +9,7 @@ import { useUrlState } from "../../lib/url";
 import { DepthPlanner } from "./DepthPlanner";
 import { inWords, reads } from "./words";
 
-interface Event {
-  gene: string;
-  alteration: string;
+interface Event extends GeneEvent {
   n_samples: number;
   n_altered: number;
 }
@@ -43,26 +42,25 @@ const CURVES = [
   },
 ];
 
-const nameOf = ({ gene, alteration }: Event) => `${gene} ${alteration}`;
-
 export function RobustnessResults({ run }: { run: Run }) {
   const [url, setUrl] = useUrlState();
   return (
     <Loaded query={useRows<Event>(tablePath(run, "events"), {})}>
       {({ rows }) => {
-        const event = rows.find((each) => nameOf(each) === url.event) ?? rows[0];
+        const event = rows.find((each) => eventName(each) === url.event) ?? rows[0];
         return (
           event && (
             <>
+              <DepthPlanner run={run} event={event} />
               <Select
                 label="Event"
                 maw={420}
                 allowDeselect={false}
                 data={rows.map((each) => ({
-                  value: nameOf(each),
-                  label: `${nameOf(each)} (${each.n_altered} of ${plural(each.n_samples, "patient")})`,
+                  value: eventName(each),
+                  label: `${eventName(each)} (${each.n_altered} of ${plural(each.n_samples, "patient")})`,
                 }))}
-                value={nameOf(event)}
+                value={eventName(event)}
                 onChange={(name) => setUrl({ event: name ?? undefined })}
               />
               <EventCurves run={run} gene={event.gene} alteration={event.alteration} />
@@ -87,7 +85,6 @@ function EventCurves({ run, ...event }: { run: Run; gene: string; alteration: st
         const has = (name: string) => rows.some(({ perturbation }) => perturbation === name);
         return (
           <>
-            {has("thinning") && <DepthPlanner run={run} {...event} />}
             {CURVES.filter(({ perturbation }) => has(perturbation)).map(
               ({ name, title, about }) => (
                 <Figure

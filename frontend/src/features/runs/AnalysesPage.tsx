@@ -4,11 +4,13 @@ import { Page } from "../../components/layout";
 import { CardLink, formLink } from "../../components/links";
 import { Loaded } from "../../components/states";
 import { useProjectId } from "../../lib/url";
+import { Questions } from "./Questions";
 
 export function AnalysesPage() {
   const projectId = useProjectId();
   return (
     <Page title="Analyse" about="Choose what to do with this project's data.">
+      <Questions />
       <Loaded query={useAnalyses()}>
         {(analyses) =>
           [...new Set(analyses.map(({ topic }) => topic))].map((topic) => (

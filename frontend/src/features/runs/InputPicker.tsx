@@ -1,10 +1,9 @@
 import { MultiSelect, Select, Stack } from "@mantine/core";
-import type { Dataset, Schemas } from "../../api/client";
+import type { Dataset } from "../../api/client";
 import { moment } from "../../lib/format";
 import { DatasetStatus } from "../datasets/DatasetStatus";
 import { DropArea } from "../datasets/DropArea";
-
-export type Input = Schemas["InputDescription"];
+import type { Input } from "./suggestions";
 
 interface Props {
   input: Input;
@@ -52,6 +51,7 @@ export function InputPicker({ input, datasets, chosen, onChoose }: Props) {
       {!chosen.length && (
         <DropArea
           title="Or drop a file here"
+          label={`Or drop a file here: ${input.title}`}
           kind={input.kind}
           onDone={({ id }) => onChoose([id])}
         />

@@ -1,4 +1,4 @@
-import { Button, Group, SimpleGrid, Text, TextInput } from "@mantine/core";
+import { Button, Group, SimpleGrid, Stack, Text, TextInput } from "@mantine/core";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import { useState } from "react";
 import {
@@ -13,18 +13,22 @@ import {
   inProject,
   useAnalyses,
   useClinicalColumns,
+  useCohorts,
+  useProject,
   useRuns,
   useUsableDatasets,
 } from "../../api/queries";
 import { Page, Section } from "../../components/layout";
+import { runLink } from "../../components/links";
 import { type Schema, SchemaField } from "../../components/SchemaField";
 import { Empty, Loaded, ProblemAlert } from "../../components/states";
 import { label } from "../../lib/format";
-import { useProjectId, useUrlState } from "../../lib/url";
+import { type UrlState, useProjectId, useUrlState } from "../../lib/url";
 import { UploadsInProgress } from "../datasets/DropArea";
-import { likeliest } from "../datasets/describe";
+import { RunElsewhere } from "../projects/RunElsewhere";
 import { designOf } from "./designs";
-import { type Input, InputPicker } from "./InputPicker";
+import { InputPicker } from "./InputPicker";
+import { type Holdings, type Input, isMain, suggestions } from "./suggestions";
 
 const NONE = "none";
 const LAST = ["where", "seed"];
@@ -32,22 +36,38 @@ const LAST = ["where", "seed"];
 /** The form for any analysis, made from its declaration. */
 export function NewRunPage() {
   const { projectId, kind } = useParams({ from: "/app/projects/$projectId/new/$kind" });
-  const [{ like }] = useUrlState();
-  const [analyses, datasets, runs] = [
-    useAnalyses(),
-    useUsableDatasets(projectId),
-    useRuns(projectId),
-  ];
+  const [url] = useUrlState();
+  const { like } = url;
+  const [analyses, runs, cohorts] = [useAnalyses(), useRuns(projectId), useCohorts(projectId)];
+  const analysis = analyses.data?.find((each) => each.kind === kind);
+  const named = analysis?.inputs.flatMap(({ name }) => url[name]?.split(",") ?? []) ?? [];
+  const datasets = useUsableDatasets(
+    projectId,
+    named.filter((id) => id !== NONE),
+  );
+  const project = useProject(projectId).data;
+  if (project?.role === "viewer") {
+    return (
+      <Empty title="You can only view this project">
+        You can still use its data and its models in a project of your own.
+        <RunElsewhere kind={kind} search={url} projectName={analysis?.title ?? project.name}>
+          Go on
+        </RunElsewhere>
+      </Empty>
+    );
+  }
   const all = analyses.data &&
     datasets.data &&
-    runs.data && {
-      analysis: analyses.data.find((each) => each.kind === kind),
-      datasets: datasets.data,
+    runs.data &&
+    !cohorts.isPending && {
+      holdings: { datasets: datasets.data, cohorts: cohorts.data ?? [] },
       like: runs.data.find(({ id }) => id === like),
     };
   return (
-    <Loaded query={{ data: all, error: analyses.error ?? datasets.error ?? runs.error }}>
-      {({ analysis, ...rest }) =>
+    <Loaded
+      query={{ data: all || undefined, error: analyses.error ?? datasets.error ?? runs.error }}
+    >
+      {(rest) =>
         analysis ? (
           <RunForm key={like} analysis={analysis} {...rest} />
         ) : (
@@ -58,50 +78,43 @@ export function NewRunPage() {
   );
 }
 
-const SAVED = ["model", "modules", "network", "transform"];
-
-/** A cohort's files are chosen for the user. Samples to apply a model to are not: they are new. */
-function suggestions(analysis: Analysis, input: Input, datasets: Dataset[]): Dataset[] {
-  const isNeeded = input.required || analysis.one_of.includes(input.name);
-  const ofKind = datasets.filter(
-    ({ kind, problem, project_id }) => kind === input.kind && !problem && project_id,
+/** The parameters that a link has set, such as `?genes=TP53,KRAS`. */
+function presets(analysis: Analysis, url: UrlState) {
+  const given = Object.entries((analysis.parameters as Schema).properties ?? {});
+  return Object.fromEntries(
+    given.flatMap(([name, { type }]) => {
+      const text = url[name];
+      return text ? [[name, type === "array" ? text.split(",") : text]] : [];
+    }),
   );
-  if (SAVED.includes(input.kind)) return isNeeded ? ofKind.slice(0, input.repeated ? 100 : 1) : [];
-  // A table about tumours says nothing of single cells.
-  if (input.kind === "clinical" && analysis.inputs.some(({ kind }) => kind === "cells")) return [];
-  const appliesModel = analysis.inputs.some(({ kind, required }) => required && kind === "model");
-  const isFirstOfKind = analysis.inputs.find(({ kind }) => kind === input.kind) === input;
-  const found = isMain(analysis, input) && isFirstOfKind && likeliest(datasets, input.kind);
-  return found && !appliesModel ? [found] : [];
 }
-
-const isMain = (analysis: Analysis, input: Input) =>
-  input.required || input.main || analysis.one_of.includes(input.name);
 
 interface FormProps {
   analysis: Analysis;
-  datasets: Dataset[];
+  holdings: Holdings;
   /** An earlier run, whose settings the form starts from. */
   like: Run | undefined;
 }
 
-function RunForm({ analysis, datasets, like }: FormProps) {
+function RunForm({ analysis, holdings, like }: FormProps) {
+  const { datasets } = holdings;
   const projectId = useProjectId();
   const navigate = useNavigate();
   const [url, setUrl] = useUrlState();
   const [name, setName] = useState("");
-  const [parameters, setParameters] = useState(like?.parameters ?? {});
+  const [parameters, setParameters] = useState<Record<string, unknown>>(
+    like?.parameters ?? presets(analysis, url),
+  );
   const submit = api.useMutation("post", "/api/v1/projects/{project_id}/runs", {
     meta: { showsOwnError: true },
-    onSuccess: ({ id }) =>
-      navigate({ to: "/projects/$projectId/runs/$runId", params: { projectId, runId: id } }),
+    onSuccess: ({ id }) => navigate(runLink(projectId, id)),
   });
 
   const chosen = (input: Input): Dataset[] => {
     const ids = url[input.name]?.split(",") ?? (like && [like.inputs[input.name] ?? []].flat());
     return (
       ids?.flatMap((id) => datasets.find((each) => each.id === id) ?? []) ??
-      suggestions(analysis, input, datasets)
+      suggestions(analysis, input, holdings, url.expression)
     );
   };
   const given = analysis.inputs.filter((input) => chosen(input).length);
@@ -142,24 +155,38 @@ function RunForm({ analysis, datasets, like }: FormProps) {
   };
   const fields = (main: boolean) =>
     Object.entries(properties)
-      .filter(([key, schema]) => main === Boolean(schema["x-main"] || required.includes(key)))
+      .filter(
+        ([key, schema]) => main === Boolean(schema["x-main"] || required.includes(key) || url[key]),
+      )
       .toSorted(([a], [b]) => LAST.indexOf(a) - LAST.indexOf(b))
       .map(([key, schema]) => {
         const Own = ownFields?.[key];
         const onChange = (value: unknown) => setParameters({ ...parameters, [key]: value });
-        const field = { schema, value: parameters[key], clinical, onChange };
+        const field = {
+          schema,
+          value: parameters[key],
+          clinical,
+          onChange,
+          required: required.includes(key),
+        };
         return Own ? (
           <Own key={key} {...field} draft={draft} />
         ) : (
           <SchemaField key={key} {...field} />
         );
       });
+  const furtherInputs = analysis.inputs.filter((input) => !isMain(analysis, input));
   const mainInputs = analysis.inputs.filter((input) => isMain(analysis, input));
 
   return (
     <Page title={analysis.title} about={analysis.description}>
       <Section title="Data">
-        <SimpleGrid cols={{ base: 1, sm: Math.min(3, Math.max(2, mainInputs.length)) }}>
+        <SimpleGrid
+          cols={{
+            base: 1,
+            sm: mainInputs.length === 4 ? 4 : Math.min(3, Math.max(2, mainInputs.length)),
+          }}
+        >
           {mainInputs.map(picker)}
         </SimpleGrid>
       </Section>
@@ -175,37 +202,48 @@ function RunForm({ analysis, datasets, like }: FormProps) {
       {Check && <Check draft={draft} />}
       {url.options && (
         <Section title="Options">
-          <SimpleGrid cols={{ base: 1, sm: 3 }}>
-            {analysis.inputs.filter((input) => !isMain(analysis, input)).map(picker)}
-          </SimpleGrid>
           <SimpleGrid cols={{ base: 1, sm: 3 }}>{fields(false)}</SimpleGrid>
         </Section>
       )}
-      {submit.error && <ProblemAlert problem={problemOf(submit.error)} />}
-      <Group>
-        <Button size="md" disabled={missing.length > 0} loading={submit.isPending} onClick={start}>
-          Start the run
-        </Button>
-        <TextInput
-          size="md"
-          w={280}
-          aria-label="Name of the run"
-          placeholder="Name (optional)"
-          maxLength={200}
-          value={name}
-          onChange={(event) => setName(event.currentTarget.value)}
-        />
-        {!url.options && (
-          <Button variant="subtle" onClick={() => setUrl({ options: "shown" })}>
-            Options
+      {url.options && furtherInputs.length > 0 && (
+        <Section title="Further data">
+          <SimpleGrid cols={{ base: 1, sm: 3 }}>{furtherInputs.map(picker)}</SimpleGrid>
+        </Section>
+      )}
+      <Stack className="form-buttons" gap="xs" py="sm">
+        {submit.error && <ProblemAlert problem={problemOf(submit.error)} />}
+        <Group>
+          <Button
+            size="md"
+            disabled={missing.length > 0}
+            loading={submit.isPending}
+            onClick={start}
+          >
+            Start the run
           </Button>
-        )}
-        {missing.length > 0 && (
-          <Text size="sm" c="dimmed">
-            Still needed: {missing.join(", and ")}.
-          </Text>
-        )}
-      </Group>
+          <TextInput
+            size="md"
+            w={280}
+            aria-label="Name of the run"
+            placeholder="Name (optional)"
+            maxLength={200}
+            value={name}
+            onChange={(event) => setName(event.currentTarget.value)}
+          />
+          <Button
+            variant="subtle"
+            aria-expanded={Boolean(url.options)}
+            onClick={() => setUrl({ options: url.options ? undefined : "shown" })}
+          >
+            {url.options ? "Hide the options" : "Options"}
+          </Button>
+          {missing.length > 0 && (
+            <Text size="sm" c="dimmed">
+              Still needed: {missing.join(", and ")}.
+            </Text>
+          )}
+        </Group>
+      </Stack>
     </Page>
   );
 }

@@ -1,14 +1,16 @@
 import { Button, Group, SimpleGrid, Text } from "@mantine/core";
 import { useParams } from "@tanstack/react-router";
 import { apiUrl, type Run } from "../../api/client";
-import { tablePath, useRows, useRun } from "../../api/queries";
-import { AlterationLabel, isCopyNumber, Verdict } from "../../components/alterations";
+import { tablePath, useRun } from "../../api/queries";
+import { AlterationLabel, eventName, isCopyNumber, Verdict } from "../../components/alterations";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
 import { Page, Section, Stats } from "../../components/layout";
-import { RunLink } from "../../components/links";
-import { Empty, Loaded } from "../../components/states";
+import { ButtonLink, formLink, RunLink } from "../../components/links";
+import { Loaded } from "../../components/states";
 import { count, percent, significance } from "../../lib/format";
+import { depthLink, hasCounts } from "../robustness/form";
 import { type AuditedEvent, EventAudit, explanation } from "./EventAudit";
 import { eventColumns, interval } from "./events";
 
@@ -18,27 +20,18 @@ export function EventPage() {
   });
   return (
     <Loaded query={useRun(runId)}>
-      {(run) => <EventOf run={run} gene={gene} alteration={alteration} />}
-    </Loaded>
-  );
-}
-
-function EventOf({ run, gene, alteration }: { run: Run; gene: string; alteration: string }) {
-  const found = useRows<AuditedEvent>(tablePath(run, "events"), {
-    gene,
-    where: `alteration:${alteration}`,
-  });
-  return (
-    <Loaded query={found}>
-      {({ rows }) => {
-        const event = rows.find((row) => row.gene === gene) ?? rows[0];
-        if (event) return <EventDetails run={run} event={event} />;
-        return (
-          <Empty title={`This screen did not test ${gene} ${alteration}`}>
-            <RunLink run={run} />
-          </Empty>
-        );
-      }}
+      {(run) => (
+        <Found<AuditedEvent>
+          run={run}
+          table="events"
+          query={{ gene, where: `alteration:${alteration}` }}
+          what={`${gene} ${alteration}`}
+        >
+          {(first, rows) => (
+            <EventDetails run={run} event={rows.find((row) => row.gene === gene) ?? first} />
+          )}
+        </Found>
+      )}
     </Loaded>
   );
 }
@@ -63,8 +56,9 @@ function EventDetails({ run, event }: { run: Run; event: AuditedEvent }) {
   const isLocal = isCopyNumber(alteration);
   return (
     <Page
-      title={alteration === "custom" ? gene : `${gene} ${alteration}`}
+      title={eventName(event)}
       back={<RunLink run={run} />}
+      actions={<NextSteps run={run} event={event} />}
       about={
         <Group gap="sm">
           <Verdict {...event} />
@@ -106,7 +100,7 @@ function EventDetails({ run, event }: { run: Run; event: AuditedEvent }) {
           name="top_genes"
           actions={tsv("top_genes")}
           title={ofGenes ? "Top genes" : "Top features"}
-          about={`The largest weights ${ofGenes && isLocal && run.record?.summary.algorithm === "engine" ? "near the locus" : "in its signature"}. Orange ones are high in altered tumours.`}
+          about={`The largest weights ${ofGenes && isLocal && run.record?.summary.algorithm === "engine" ? "near the locus" : "in its signature"}. Those to the right are high in altered tumours.`}
         />
         <Figure
           {...figure}
@@ -132,5 +126,29 @@ function EventDetails({ run, event }: { run: Run; event: AuditedEvent }) {
         </Section>
       )}
     </Page>
+  );
+}
+
+function NextSteps({ run, event }: { run: Run; event: AuditedEvent }) {
+  const { gene, alteration, detectable } = event;
+  const isGene = alteration !== "custom";
+  return (
+    <>
+      {detectable && (
+        <ButtonLink {...formLink(run.project_id, "predict", { model: run.outputs.model })}>
+          Predict new samples
+        </ButtonLink>
+      )}
+      {detectable && isGene && hasCounts(run) && (
+        <ButtonLink {...depthLink(run, [gene])} variant="default">
+          Plan a depth
+        </ButtonLink>
+      )}
+      {isGene && (
+        <ButtonLink to="/genes/$name" params={{ name: gene }} variant="default">
+          All about {gene}
+        </ButtonLink>
+      )}
+    </>
   );
 }

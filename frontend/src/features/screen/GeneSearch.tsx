@@ -4,6 +4,7 @@ import { IconSearch } from "@tabler/icons-react";
 import { useState } from "react";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { Form } from "../../components/Form";
 import { ButtonLink } from "../../components/links";
 import { useUrlState } from "../../lib/url";
 import { eventLink, type ScreenEvent } from "./events";
@@ -22,11 +23,10 @@ export function GeneSearch({ run }: { run: Run }) {
 
   return (
     <Group gap="xs">
-      <form
-        onSubmit={(event) => {
-          event.preventDefault();
+      <Form
+        onSubmit={(_, form) => {
           setUrl({ gene: text.trim() });
-          event.currentTarget.querySelector("input")?.blur(); // closes the suggestions
+          form.querySelector("input")?.blur(); // closes the suggestions
         }}
       >
         <Autocomplete
@@ -44,7 +44,7 @@ export function GeneSearch({ run }: { run: Run }) {
           onOptionSubmit={(name) => setUrl({ gene: name })}
           clearable
         />
-      </form>
+      </Form>
       {gene &&
         !found.isPlaceholderData &&
         found.data?.rows.map((event) => (

@@ -9,6 +9,7 @@ import { FilterPill } from "../../components/filters";
 import { Section, Stats } from "../../components/layout";
 import { count, label, plural } from "../../lib/format";
 import { type UrlState, useUrlState } from "../../lib/url";
+import { DetectableMutations } from "./DetectableMutations";
 import { Discordance } from "./Discordance";
 import { eventColumns, eventLink, type ScreenEvent } from "./events";
 import { GeneSearch } from "./GeneSearch";
@@ -48,6 +49,7 @@ export function ScreenResults({ run }: { run: Run }) {
           })),
         ]}
       />
+      <DetectableMutations run={run} />
       <Group justify="space-between">
         <GeneSearch run={run} />
         {passengerControl}
