@@ -37,7 +37,7 @@ def files(cohort: str) -> dict[str, Any]:
 
 def read(path: Path) -> pd.DataFrame:
     """A matrix of genes × samples."""
-    return pd.read_csv(path, sep="\t", index_col=0, keep_default_na=False)
+    return pd.read_csv(path, sep="\t", index_col=0, keep_default_na=False, na_values=["", "NA"])
 
 
 def tumours(cohort: str) -> pd.DataFrame:

@@ -105,9 +105,8 @@ def large(folder: Path) -> Inputs:
         return (values * rng.lognormal(0, 0.4, values.shape)).round(4)
 
     def jitter(values: np.ndarray) -> np.ndarray:
-        return (
-            (values + rng.normal(0, 0.01, values.shape)).clip(values.min(), values.max()).round(4)
-        )
+        varied = values + rng.normal(0, 0.01, values.shape)
+        return varied.clip(np.nanmin(values), np.nanmax(values)).round(4)
 
     noise = {
         "expression": lambda counts: rng.poisson(vary_levels(counts)),

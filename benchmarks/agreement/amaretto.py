@@ -5,28 +5,23 @@ python -m benchmarks.agreement.amaretto [lusc] [liver] [cohorts] [methylmix]
 
 import json
 import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import genotell
-from benchmarks.cohorts import SHARED, files
+from benchmarks.cohorts import SHARED, files, read
 
 REFERENCE = SHARED / "reference"
 
 
-def _read(path: Path) -> pd.DataFrame:
-    return pd.read_csv(path, sep="\t", index_col=0, keep_default_na=False, na_values=["", "NA"])
-
-
 def lusc_split() -> tuple[pd.DataFrame, pd.DataFrame]:
     """The benchmark's log2(CPM + 1), for its training and its test samples."""
-    counts, folder = _read(SHARED / "data/LUSC/counts.tsv.gz"), REFERENCE / "amaretto_lusc"
+    counts, folder = read(SHARED / "data/LUSC/counts.tsv.gz"), REFERENCE / "amaretto_lusc"
     levels = np.log2(counts / counts.sum() * 1e6 + 1).loc[
         (folder / "genes.txt").read_text().split()
     ]
-    part = _read(folder / "split.tsv")["part"]
+    part = read(folder / "split.tsv")["part"]
     return levels[part.index[part == "train"]].round(4), levels[part.index[part == "test"]].round(4)
 
 
@@ -64,7 +59,7 @@ def lusc() -> None:
 def liver() -> None:
     """The R package's own example, where five of its runs reached 0.555 to 0.654."""
     expression, split, genes, drivers = (
-        _read(REFERENCE / f"amaretto/{name}.tsv.gz")
+        read(REFERENCE / f"amaretto/{name}.tsv.gz")
         for name in ("expr", "split", "modules", "drivers_train")
     )
     train, test = (
@@ -116,7 +111,7 @@ def methylmix() -> None:
         luad / "methylation_beta_normals.tsv.gz",
     )
     print(found.summary)
-    ours, theirs = found.states.set_index("gene"), _read(luad / "methylation_states.tsv.gz")
+    ours, theirs = found.states.set_index("gene"), read(luad / "methylation_states.tsv.gz")
     shared = ours.index.intersection(theirs.index)
     agree = np.sign(ours.loc[shared].mean(axis=1)) == np.sign(theirs.loc[shared].mean(axis=1))
     print(f"Of {len(shared)} drivers that have published states, {agree.sum()} lean the same way")

@@ -6,7 +6,6 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 
 import genotell
 from benchmarks.agreement.amaretto import REFERENCE, held_out_r2, lusc_split
@@ -44,8 +43,7 @@ def amaretto(work: Path) -> Iterator[Comparison]:
 def methylmix(_work: Path) -> Iterator[Comparison]:
     """The R package's example."""
     tumours, normals = (
-        pd.read_csv(REFERENCE / f"methylmix/met_{name}.tsv.gz", sep="\t", index_col=0).to_numpy()
-        for name in ("cancer", "normal")
+        read(REFERENCE / f"methylmix/met_{name}.tsv.gz").to_numpy() for name in ("cancer", "normal")
     )
     _, seconds = cpu_seconds(lambda: call_states(tumours, fit_mixtures(tumours), normals))
     theirs = stored(METHYLMIX_SECONDS_A_GENE * len(tumours))

@@ -20,12 +20,23 @@ class _Graph(NamedTuple):
     """Kernels unpack it once, as numba counts references at every look at a field."""
 
     starts: np.ndarray
-    """Of each node's arcs."""
+    stops: np.ndarray
+    """Of each node's arcs that are left."""
     heads: np.ndarray
     edges: np.ndarray
-    """The node that each arc leads to, and its edge."""
     lengths: np.ndarray
-    """Of edges: whole numbers, so that equal paths have exactly equal sums; infinite if removed."""
+    """Of each arc. They are whole numbers, so that equal paths have exactly equal sums."""
+
+    def without(self, edge: int, ends: np.ndarray) -> "_Graph":
+        """Move the edge's arcs behind those that are left. This graph still has them."""
+        stops = self.stops.copy()
+        for node in ends:
+            stops[node] -= 1
+            arcs = self.edges[self.starts[node] : self.stops[node]]
+            pair = [self.starts[node] + np.argmax(arcs == edge), stops[node]]
+            for of_arcs in (self.heads, self.edges, self.lengths):
+                of_arcs[pair] = of_arcs[pair[::-1]]
+        return self._replace(stops=stops)
 
 
 def girvan_newman(ends: np.ndarray, weights: np.ndarray, n_nodes: int) -> np.ndarray:
@@ -54,83 +65,108 @@ def modularity(ends: np.ndarray, weights: np.ndarray, labels: np.ndarray) -> flo
 def removal_order(ends: np.ndarray, weights: np.ndarray, n_nodes: int) -> np.ndarray:
     """The edges in the order in which each becomes the one of highest betweenness."""
     arcs = Groups.of(ends.ravel(), np.arange(ends.size), n_nodes)
+    edges = arcs.items // 2
     lengths = np.ceil(2.0**40 * weights.min() / weights)
-    graph = _Graph(arcs.starts, ends[:, ::-1].ravel()[arcs.items], arcs.items // 2, lengths)
+    heads = ends[:, ::-1].ravel()[arcs.items]
+    graph = _Graph(arcs.starts[:-1], arcs.starts[1:], heads, edges, lengths[edges])
     distances, n_paths = np.full((n_nodes, n_nodes), np.inf), np.identity(n_nodes)
     np.fill_diagonal(distances, 0)
-    betweenness, flow = np.zeros(len(ends)), np.zeros(n_nodes)
+    betweenness, is_known = np.zeros(len(ends)), np.ones(n_nodes, bool)
     for source, paths in enumerate(zip(distances, n_paths, strict=True)):
         others = np.delete(np.arange(n_nodes), source)
-        _route(graph, *paths, others)
-        _carry(graph, *paths, others, 1.0, flow, betweenness)
+        reached = others[: _route(graph, *paths, others)]
+        _carry(graph, *paths, reached, 1.0, np.zeros(n_nodes), betweenness, is_known, others, 0)
     order = np.empty(len(ends), np.int64)
     for step in range(len(ends)):
         order[step] = edge = int(np.argmax(betweenness >= betweenness.max() - _TIE))
-        _remove(graph, distances, n_paths, edge, ends[edge, 0], ends[edge, 1], betweenness)
+        before, graph = graph, graph.without(edge, ends[edge])
+        a, b = ends[edge]
+        _reroute(before, graph, distances, n_paths, a, b, lengths[edge], betweenness)
         betweenness[edge] = -np.inf
     return order
 
 
 @kernel
-def _remove(
-    graph: _Graph,
+def _reroute(
+    before: _Graph,
+    after: _Graph,
     distances: np.ndarray,
     n_paths: np.ndarray,
-    edge: int,
     a: int,
     b: int,
+    length: float,
     betweenness: np.ndarray,
 ) -> None:
-    starts, heads, edges, lengths = graph
-    length, n_nodes = lengths[edge], len(distances)
-    flow, found, seen_from = np.zeros(n_nodes), np.empty(n_nodes, np.int64), np.zeros(n_nodes)
+    """Bring the paths and the betweenness up to date, once the edge from `a` to `b` is gone."""
+    starts, stops, heads, _, lengths = after
+    n_nodes = len(distances)
+    flow, is_known = np.zeros(n_nodes), np.zeros(n_nodes, np.bool_)
+    found, above = np.empty(n_nodes, np.int64), np.empty(n_nodes, np.int64)
     for source in range(n_nodes):
-        distance = distances[source]
+        distance, paths = distances[source], n_paths[source]
         if distance[a] == np.inf or abs(distance[a] - distance[b]) != length:
             continue
         found[0], n_found, n_visited = (a if distance[a] > distance[b] else b), 1, 0
+        is_known[:] = False
+        is_known[found[0]] = True
         while n_visited < n_found:
             node, n_visited = found[n_visited], n_visited + 1
-            for arc in range(starts[node], starts[node + 1]):
+            for arc in range(starts[node], stops[node]):
                 head = heads[arc]
-                is_beyond = distance[node] + lengths[edges[arc]] == distance[head]
-                if is_beyond and seen_from[head] != source + 1:
-                    found[n_found], seen_from[head] = head, source + 1
-                    n_found += 1
+                if distance[node] + lengths[arc] == distance[head] and not is_known[head]:
+                    is_known[head], n_found = True, _insert(found, n_found, head, distance)
         beyond = found[:n_found]
-        _carry(graph, distance, n_paths[source], beyond, -1.0, flow, betweenness)
-        lengths[edge] = np.inf
-        _route(graph, distance, n_paths[source], beyond)
-        _carry(graph, distance, n_paths[source], beyond, 1.0, flow, betweenness)
-        lengths[edge] = length
-    lengths[edge] = np.inf
+        n_above = _carry(
+            before, distance, paths, beyond, -1.0, flow, betweenness, is_known, above, 0
+        )
+        beyond = beyond[: _route(after, distance, paths, beyond)]
+        n_above = _carry(
+            after, distance, paths, beyond, 1.0, flow, betweenness, is_known, above, n_above
+        )
+        # The nodes above keep their paths, so only the change in their flow is carried on.
+        _carry(after, distance, paths, beyond[:0], 0.0, flow, betweenness, is_known, above, n_above)
 
 
 @kernel
-def _route(graph: _Graph, distance: np.ndarray, n_paths: np.ndarray, targets: np.ndarray) -> None:
-    """Dijkstra's search for `targets`, given the shortest paths to all other nodes."""
-    starts, heads, edges, lengths = graph
+def _insert(nodes: np.ndarray, n_nodes: int, node: int, distance: np.ndarray) -> int:
+    """Add to the first `n_nodes`, which stay nearest first, and return how many they are now."""
+    at = n_nodes
+    while at and distance[nodes[at - 1]] > distance[node]:
+        nodes[at], at = nodes[at - 1], at - 1
+    nodes[at] = node
+    return n_nodes + 1
+
+
+@kernel
+def _route(graph: _Graph, distance: np.ndarray, n_paths: np.ndarray, targets: np.ndarray) -> int:
+    """Dijkstra's search for `targets`, given the shortest paths to all other nodes.
+
+    Those that it reaches are put first in `targets`, nearest first. Returns their number.
+    """
+    starts, stops, heads, _, lengths = graph
     for node in targets:
         distance[node], n_paths[node] = np.inf, 0
-    queue = [(np.inf, 0)]
+    queue, n_reached = [(np.inf, 0)], 0
     for node in targets:
-        for arc in range(starts[node], starts[node + 1]):
-            if n_paths[heads[arc]]:
-                through = distance[heads[arc]] + lengths[edges[arc]]
-                distance[node] = min(distance[node], through)
-        if distance[node] < np.inf:
-            heapq.heappush(queue, (distance[node], node))
+        nearest = np.inf
+        for arc in range(starts[node], stops[node]):
+            nearest = min(nearest, distance[heads[arc]] + lengths[arc])
+        if nearest < np.inf:
+            distance[node] = nearest
+            heapq.heappush(queue, (nearest, node))
     while len(queue) > 1:
         reached, node = heapq.heappop(queue)
         if reached > distance[node]:
             continue
-        for arc in range(starts[node], starts[node + 1]):
-            head, length = heads[arc], lengths[edges[arc]]
+        targets[n_reached], n_reached = node, n_reached + 1
+        for arc in range(starts[node], stops[node]):
+            head, length = heads[arc], lengths[arc]
             if distance[head] + length == reached:
                 n_paths[node] += n_paths[head]
             elif reached + length < distance[head]:
                 distance[head] = reached + length
                 heapq.heappush(queue, (distance[head], head))
+    return n_reached
 
 
 @kernel
@@ -142,21 +178,30 @@ def _carry(
     amount: float,
     flow: np.ndarray,
     betweenness: np.ndarray,
-) -> None:
-    """Add `amount` for each target along its shortest paths. `flow` is zero before and after."""
-    starts, heads, edges, lengths = graph
-    queue = [(np.inf, 0)]
-    for node in targets:
-        if distance[node] < np.inf:
-            flow[node] = amount
-            heapq.heappush(queue, (-distance[node], node))
-    while len(queue) > 1:
-        node = heapq.heappop(queue)[1]
-        each, flow[node] = flow[node] / n_paths[node], 0
-        for arc in range(starts[node], starts[node + 1]):
-            head, edge = heads[arc], edges[arc]
-            if distance[head] + lengths[edge] == distance[node]:
-                if not flow[head]:
-                    heapq.heappush(queue, (-distance[head], head))
+    is_known: np.ndarray,
+    above: np.ndarray,
+    n_above: int,
+) -> int:
+    """Send `amount` from each of `targets`, which are nearest first, towards the source.
+
+    Other nodes that it reaches keep it in `flow`, and join `above`, whose new length is returned.
+    With no amount, it is the flow of those above that is sent on, all the way.
+    """
+    starts, stops, heads, edges, lengths = graph
+    n_left = len(targets)
+    while n_left or (n_above and not amount):
+        if n_left:
+            n_left -= 1
+            node = targets[n_left]
+        else:
+            n_above -= 1
+            node = above[n_above]
+        each, flow[node] = (flow[node] + amount) / n_paths[node], 0
+        for arc in range(starts[node], stops[node]):
+            head = heads[arc]
+            if distance[head] + lengths[arc] == distance[node]:
                 flow[head] += each * n_paths[head]
-                betweenness[edge] += each * n_paths[head]
+                betweenness[edges[arc]] += each * n_paths[head]
+                if not is_known[head]:
+                    is_known[head], n_above = True, _insert(above, n_above, head, distance)
+    return n_above
