@@ -34,7 +34,7 @@ ANALYSES: dict[str, Job] = {
         {},
     ),
     "amaretto": (_EXPRESSION | {"copy_number": "copy_number", "methylation": "methylation"}, {}),
-    "score-modules": ({"model": "amaretto/model", "expression": "second_expression"}, {}),
+    "score-modules": ({"model": "amaretto/model"} | _EXPRESSION, {}),
     "communities": ({"runs": "modules"}, {}),
     "enrichment": ({"runs": "communities/network"}, {}),
     "gsea": ({"signatures": "knockdowns"}, {}),
