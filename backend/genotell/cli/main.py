@@ -14,6 +14,7 @@ from genotell.cli.library import library
 from genotell.cli.options import flag
 from genotell.cli.run import run
 from genotell.errors import GenotellError
+from genotell.garbage import collect_seldom
 
 
 @click.group(
@@ -70,6 +71,7 @@ def example(out: Path) -> None:
 
 def main() -> None:
     """Run a command, and end with a message instead of a traceback if the user can act on it."""
+    collect_seldom()
     try:
         genotell(prog_name="genotell")
     except GenotellError as error:

@@ -28,6 +28,7 @@ from genotell.formats.layout import sample_named_after
 from genotell.formats.saved import load_dataset
 from genotell.formats.source import Source
 from genotell.formats.study import Member
+from genotell.garbage import collect_seldom
 from genotell.genome.names import identify
 from genotell.jobs.messages import (
     UPLOAD,
@@ -151,6 +152,7 @@ def _listen(assignments: SimpleQueue[str]) -> None:
 
 
 def main() -> None:
+    collect_seldom()
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the supervisor to handle
     reports = os.fdopen(os.dup(sys.stdout.fileno()), "w", encoding="utf-8")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # keeps stray prints out of the reports
