@@ -17,7 +17,9 @@ class BundleHook(BuildHookInterface):
             raise RuntimeError("Building Genotell from source needs Node.js 20.19 or later.")
         frontend = Path(self.root, "frontend")
         if not (frontend / "node_modules").is_dir():
-            subprocess.run([npm, "ci", "--no-audit", "--no-fund"], cwd=frontend, check=True)
+            subprocess.run(
+                [npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=frontend, check=True
+            )
         # Its own folder, so that a service running from this checkout is not disturbed.
         subprocess.run(
             [npm, "run", "build", "--", "--outDir", "dist-wheel"], cwd=frontend, check=True
