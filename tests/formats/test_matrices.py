@@ -5,7 +5,7 @@ import pytest
 from tests.support.reading import read, tsv
 
 from genotell import InputError
-from genotell.formats import table
+from genotell.formats import lines
 
 CLEAN = tsv("gene s1 s2 / TP53 1234.5 0.25 / KRAS 7 NA / EGFR 0 88.125")
 VALUES = [[1234.5, 0.25], [7, np.nan], [0, 88.125]]
@@ -75,16 +75,33 @@ def test_the_decimal_option_settles_ambiguous_numbers():
 
 
 def test_text_past_the_limit_is_refused_even_if_it_packs_small(monkeypatch):
-    monkeypatch.setattr(table, "MAX_UNPACKED_BYTES", 10_000)
+    monkeypatch.setattr(lines, "MAX_UNPACKED_BYTES", 10_000)
     with pytest.raises(InputError, match="past the limit"):
         read(gzip.compress((CLEAN + "MYC\t1\t1\n" * 5000).encode()))
 
 
 def test_blocks_join_up(monkeypatch, frames):
-    monkeypatch.setattr(table, "_BLOCK_CHARS", 20_000)
+    monkeypatch.setattr(lines, "_BLOCK_CHARS", 20_000)
     expression = read(frames["expression"].to_csv())
 
     np.testing.assert_array_equal(expression.values, frames["expression"])
+
+
+@pytest.mark.parametrize("size", [1, 20, 45])
+def test_quoted_cells_and_line_numbers_carry_over_blocks(monkeypatch, size):
+    monkeypatch.setattr(lines, "_BLOCK_CHARS", size)
+    text = 'gene,description,s1\n"TP53","a, b\n\nc ""d""",50\n"",""\n# end\n"KRAS","e",7\n'
+
+    assert read(text, "expression").values.tolist() == [[50], [7]]
+    with pytest.raises(InputError, match="line 8: 'x'"):
+        read(text + "MYC,f,x\n", "expression")
+
+
+def test_a_file_without_a_header_may_start_with_an_unknown_gene():
+    counts = read(tsv("5S_rRNA 289 / TP53 50 / KRAS 7"), name="biopsy.counts")
+
+    assert (counts.samples, counts.values[0, 0]) == (["biopsy"], 289)
+    assert read(tsv("Geneid 289 / TP53 50 / KRAS 7")).samples == ["289"]
 
 
 def test_names_that_look_like_something_else_stay_text():

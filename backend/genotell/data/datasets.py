@@ -1,6 +1,8 @@
 """What every dataset has, and the measurements of a cohort."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count, repeat
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -61,7 +63,7 @@ class NamedGenes(Dataset):
     ids: pl.DataFrame
     """Each id in the file, with the gene, symbol and match that `identify` gave it."""
 
-    @property
+    @cached_property
     def genes(self) -> pl.DataFrame:
         """Columns gene and symbol, one row per distinct symbol, in the file's order."""
         return self.ids.select("gene", "symbol").unique("symbol", keep="first", maintain_order=True)
@@ -281,8 +283,8 @@ def positions(wanted: pl.Series, among: pl.Series) -> np.ndarray:
     >>> positions(pl.Series(["b", "z"]), pl.Series(["a", "b"]))
     array([ 1, -1])
     """
-    index = {value: position for position, value in enumerate(among.to_list())}
-    return np.array([index.get(value, -1) for value in wanted.to_list()], dtype=np.int64)
+    index = dict(zip(among.to_list(), count()))
+    return np.fromiter(map(index.get, wanted.to_list(), repeat(-1)), np.int64, len(wanted))
 
 
 def with_samples(rows: pl.DataFrame, values: np.ndarray, samples: list[str]) -> pl.DataFrame:

@@ -8,7 +8,7 @@ import weakref
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -21,7 +21,7 @@ MAX_UNPACKED_BYTES = 20 * 2**30
 
 def unpack(source: Source) -> list[Source]:
     """The files in a folder or an archive, or else the file itself."""
-    with decompressed(source) as file:
+    with decompressed(source.start) as file:
         is_tar = file.read(262)[257:] == b"ustar"
     if is_tar:
         return _shown(source, _untar(source))
@@ -29,8 +29,9 @@ def unpack(source: Source) -> list[Source]:
     if not entries or is_workbook(entries):
         return list(source.members) or [source]
     _check_size(source, len(entries), sum(entry.file_size for entry in entries))
+    archive = _Zip(source)
     members = [
-        Source(f"{source.name}/{entry.filename}", partial(_open_member, source, entry))
+        Source(f"{source.name}/{entry.filename}", partial(archive.open, entry))
         for entry in entries
         if not entry.is_dir()
     ]
@@ -90,8 +91,7 @@ def entries_of(source: Source) -> list[zipfile.ZipInfo]:
     """What a zip archive lists; nothing if the file is not one."""
     if not source.starts_with(b"PK\x03\x04"):
         return []
-    with _open_archive(source) as archive:
-        return archive.infolist()
+    return _Zip(source).archive.infolist()
 
 
 def is_workbook(entries: list[zipfile.ZipInfo]) -> bool:
@@ -113,19 +113,26 @@ def zipped(folder: Source, scratch: Path | None = None) -> IO[bytes]:
     return packed
 
 
-@contextmanager
-def _open_archive(source: Source) -> Iterator[zipfile.ZipFile]:
-    """Damage found while it is open is reported as bad input."""
-    try:
-        with source.open() as file, zipfile.ZipFile(file) as archive:
-            yield archive
-    except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:  # the last for a password
-        raise source.error(
-            "the archive is damaged, cut short or protected by a password.", code="damaged"
-        ) from error
+class _Zip:
+    """An archive that stays open for as long as its members last, so that it is listed once."""
 
+    def __init__(self, source: Source) -> None:
+        self._source, opened = source, ExitStack()
+        weakref.finalize(self, opened.close)
+        with self._reporting_damage():
+            file = opened.enter_context(source.open())
+            self.archive = opened.enter_context(zipfile.ZipFile(file))
 
-@contextmanager
-def _open_member(source: Source, entry: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
-    with _open_archive(source) as archive, archive.open(entry) as member:
-        yield member
+    @contextmanager
+    def open(self, entry: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+        with self._reporting_damage(), self.archive.open(entry) as member:
+            yield member
+
+    @contextmanager
+    def _reporting_damage(self) -> Iterator[None]:
+        try:
+            yield
+        except (zipfile.BadZipFile, zlib.error, RuntimeError) as error:  # the last for a password
+            raise self._source.error(
+                "the archive is damaged, cut short or protected by a password.", code="damaged"
+            ) from error

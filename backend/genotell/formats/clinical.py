@@ -8,11 +8,12 @@ from genotell.data.clinical import Clinical
 from genotell.data.datasets import SampleSheet
 from genotell.data.kinds import ReadOptions
 from genotell.formats.layout import feature_likeness
+from genotell.formats.lines import lines
 from genotell.formats.lists import is_list, read_names
 from genotell.formats.numbers import MISSING, NUMBER, is_missing, looks_numeric
 from genotell.formats.records import with_numbers
 from genotell.formats.source import Source
-from genotell.formats.table import Table, lines
+from genotell.formats.table import Table
 
 _SAMPLE = (
     "sample", "samples", "sample_id", "sample_name", "sample_identifier", "Tumor_Sample_Barcode",
@@ -24,6 +25,7 @@ _PATIENT = (
 )  # fmt: skip
 # Unlike in a matrix, "-" and "none" are answers here.
 _UNKNOWN = r"(?i)^(|#?n/?a|nan|null|'?--|\[(not \w+|unknown|discrepancy)\])$"
+_QUANTITY = re.compile(rf"(?!0\d|.*(\.\d\d?\.|,\d\d?,)){NUMBER}")
 _MOST_NUMERIC_COLUMNS = 40
 
 
@@ -86,9 +88,7 @@ def read_clinical(table: Table, options: ReadOptions) -> Clinical:
     cells = pl.col(list(names))
     rows = rows.with_columns(pl.when(~cells.str.contains(_UNKNOWN)).then(cells).name.keep())
     numeric = [name for name in names if _holds_numbers(rows[name])]
-    rows = with_numbers(
-        table, rows.with_columns(pl.col(numeric).fill_null("")), numeric, options.decimal
-    )
+    rows = with_numbers(table, rows, numeric, options.decimal)
     if mostly := [names[name] for name in names if _mostly_numbers(rows[name])]:
         notices.append(f"These columns are text, as not all is a number: {', '.join(mostly[:10])}.")
     # A column of that name is the key wherever a clinical table is shown.
@@ -131,9 +131,8 @@ def _patients(table: Table, rows: pl.DataFrame) -> dict[str, str]:
 
 def _holds_numbers(cells: pl.Series) -> bool:
     """Codes such as 007, and dates such as 1.2.2020, do not count."""
-    known = cells.filter(~cells.str.to_uppercase().is_in(MISSING))
-    is_number = known.str.contains(f"^{NUMBER}$") & ~known.str.contains(r"^0\d|\.\d\d?\.|,\d\d?,")
-    return bool(len(known)) and is_number.all()
+    known = [cell for cell in cells.drop_nulls().unique() if cell.upper() not in MISSING]
+    return bool(known) and all(map(_QUANTITY.fullmatch, known))
 
 
 def _mostly_numbers(cells: pl.Series) -> bool:
@@ -145,7 +144,7 @@ def _mostly_numbers(cells: pl.Series) -> bool:
 
 def is_class_labels(table: Table) -> bool:
     """Whether the file starts as a CLS does."""
-    first = next(lines(table.source))[1].strip(" \t,;")
+    first = next(lines(table.source.start)).text.strip(" \t,;")
     return bool(re.fullmatch(r"(?i)#numeric|\d+\s+\d+\s+1", first))
 
 

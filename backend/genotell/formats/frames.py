@@ -1,12 +1,17 @@
 """Pandas data frames as input. They take the same path as files, and so get the same checks."""
 
 import io
+from functools import cache
 
+import numpy as np
 import pandas as pd
 import polars as pl
 
 from genotell.errors import InputError
-from genotell.formats.source import Source
+from genotell.formats.source import Grid, Source
+
+_START_CELLS = 40_000
+_START_ROWS = 12, 200
 
 
 def frame_source(frame: object, name: str) -> Source:
@@ -19,6 +24,26 @@ def frame_source(frame: object, name: str) -> Source:
         raise InputError(
             f"{name} must be a path or a pandas DataFrame, not {type(frame).__name__}."
         )
+    text = cache(lambda: _as_text(frame))
+    return Source(name, lambda: io.BytesIO(text()), grid=_as_grid(frame))
+
+
+def _as_grid(frame: pd.DataFrame) -> Grid | None:
+    """None unless it is nothing but numbers, in rows with plain names."""
+    are_numbers = all(isinstance(t, np.dtype) and t.kind in "iuf" for t in set(frame.dtypes))
+    if not (frame.size and are_numbers and frame.index.inferred_type == "string"):
+        return None
+    if frame.index.hasnans or frame.index.str.contains(r"[\x00-\x1f]").any():
+        return None
+    first = frame.iloc[: np.clip(_START_CELLS // frame.shape[1], *_START_ROWS)]
+    start = first.set_axis(list(map(_name, frame.columns)), axis=1).to_csv(
+        sep="\t", index_label=_name(frame.index.name or "id"), float_format="%.12g"
+    )
+    names = frame.index.str.strip().tolist()
+    return Grid(start.encode(), names, np.ascontiguousarray(frame.to_numpy()))
+
+
+def _as_text(frame: pd.DataFrame) -> bytes:
     columns = [column for _, column in frame.items()]
     index = frame.index
     has_names = any(not pd.api.types.is_numeric_dtype(column) for column in columns[:2])
@@ -30,7 +55,7 @@ def frame_source(frame: object, name: str) -> Source:
     body = {str(position): _cells(column) for position, column in enumerate(columns)}
     for part in (header, body):
         pl.DataFrame(part).write_csv(text, separator="\t", include_header=False, null_value="")
-    return Source.from_bytes(text.getvalue(), name)
+    return text.getvalue()
 
 
 def _name(label: object) -> str:

@@ -28,6 +28,9 @@ _NOTE_COLUMNS = _ID_COLUMNS | keys(
 _OTHER_FEATURE = re.compile(
     r"cg\d{8}|ch\.\w+\.\d|ENS[A-Z]*[GT]\d|[NX][MR]_\d|MIMAT\d|hsa-|ILMN_\d|A_\d+_P|\S+_at$|uc\d{3}[a-z]{3}"
 )
+_HEADING = re.compile(
+    r"(?i)^.?$|gene|id|name|symbol|probe|feature|transcript|sample|patient|ensembl|entrez|index"
+)
 _ROWS_TO_SAMPLE = 50
 _NAMES_TO_SAMPLE = 2000
 _GENE_LIKE = 0.3
@@ -125,6 +128,8 @@ def _header(table: Table) -> tuple[list[str], bool]:
             hint="Separate cells with tabs, commas or semicolons.",
         )
     is_data = _is_surely_a_feature(header[0]) or bool(re.fullmatch(r"-?\d+[.,]\d{3,}", header[1]))
+    # HTSeq's files start with whichever gene sorts first, and that may be one that is not known.
+    is_data |= len(header) == 2 and is_number(header[1]) and not _HEADING.search(header[0])
     if not (is_data and all(map(looks_numeric, header[1:]))):
         return header, True
     if len(header) > 2:
@@ -138,4 +143,4 @@ def _is_surely_a_feature(cell: str) -> bool:
 
 def is_row_numbers(cells: Sequence[str]) -> bool:
     """Whether the cells count up from 0 or 1."""
-    return any(list(cells) == [str(n + first) for n in range(len(cells))] for first in (0, 1))
+    return any(all(cell == str(n) for n, cell in enumerate(cells, first)) for first in (0, 1))

@@ -76,10 +76,12 @@ def read_gene_sets(table: Table, options: ReadOptions) -> GeneSets:
             )
     if not sets:
         raise table.source.error("no line has a name, a description and genes.", code="empty_file")
-    listed = pl.DataFrame({"set": list(sets), "id": list(sets.values())}).explode("id")
-    ids = identify(listed["id"].unique(maintain_order=True).to_list())
-    members = listed.join(ids, on="id", maintain_order="left").select("set", "symbol")
-    return GeneSets(ids=ids, members=members.unique(maintain_order=True))
+    listed = pl.DataFrame({"set": list(sets), "id": list(map("\t".join, sets.values()))})
+    listed = listed.with_columns(pl.col("id").str.split("\t"))
+    ids = identify(listed["id"].explode().unique(maintain_order=True).to_list())
+    symbol = pl.element().replace_strict(ids["id"], ids["symbol"])
+    symbols = pl.col("id").list.eval(symbol).list.unique(maintain_order=True)
+    return GeneSets(ids=ids, members=listed.select("set", symbol=symbols).explode("symbol"))
 
 
 def is_id_map(table: Table) -> bool:

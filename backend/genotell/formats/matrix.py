@@ -4,7 +4,7 @@ from collections import Counter, deque
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice, repeat
 
 import numpy as np
 import polars as pl
@@ -13,10 +13,11 @@ from genotell.data.kinds import DecimalMark, Orientation, ReadOptions
 from genotell.data.merging import Merge, merge_rows
 from genotell.formats.dialects import find_layout
 from genotell.formats.layout import Layout, is_row_numbers
-from genotell.formats.numbers import BadNumberError, is_missing, parse_numbers
+from genotell.formats.lines import Block
+from genotell.formats.numbers import BadNumberError, is_missing, parse_joined
 from genotell.formats.records import decimal_mark
 from genotell.formats.source import Source
-from genotell.formats.table import Row, Table
+from genotell.formats.table import Table
 from genotell.genome.names import as_short_date, identify
 
 _NOT_GENES = r"^(__|N_(unmapped|multimapping|noFeature|ambiguous)$)|(?i)^(grand )?total$"
@@ -81,7 +82,7 @@ def read_matrix(
     """
     layout = find_layout(table, options.measure)
     blocks = islice(table.blocks(skip=layout.header_rows), 1 if first_block else None)
-    ids, values = _read_rows(table, blocks, layout, options.decimal)
+    ids, values = _at_hand(table, layout) or _read_rows(table, blocks, layout, options.decimal)
     if layout.n_rows not in (None, len(ids)) and not first_block:
         raise table.source.error(
             f"it declares {layout.n_rows} genes below {layout.header_rows - 1} rows that describe "
@@ -124,42 +125,58 @@ def _with_dates_settled(table: Table, matrix: Matrix, options: ReadOptions) -> M
     return replace(matrix, ids=rows.select(pl.coalesce(settled, "id")).to_series().to_list())
 
 
+def _at_hand(table: Table, layout: Layout) -> tuple[list[str], np.ndarray] | None:
+    """What `_read_rows` would give, if the source is a grid whose first column has the ids."""
+    grid, is_plain = table.source.grid, table.first_row.line == layout.header_rows == 1
+    if not (grid and is_plain and layout.ids == 0 and all(grid.names)):
+        return None
+    with np.errstate(over="ignore"):
+        values = grid.values.astype(np.float32)
+    if len(layout.values) < values.shape[1]:
+        values = values[:, np.array(layout.values) - 1]
+    return None if np.isinf(values).any() else (grid.names, values)
+
+
 def _read_rows(
-    table: Table, blocks: Iterable[list[Row]], layout: Layout, decimal: DecimalMark | None
+    table: Table, blocks: Iterable[Block], layout: Layout, decimal: DecimalMark | None
 ) -> tuple[list[str], np.ndarray]:
     header, columns = layout.header, layout.values
-    first = columns[0]
-    contiguous = len(columns) == len(header) - first
+    # The values that end a row stay in one piece, so that a wide row is hardly split at all.
+    n_splits = max(set(range(len(header))) - set(columns)) + 1
+    value_pieces = [position for position in columns if position <= n_splits]
 
-    def numbers(row: Row) -> str:
-        if contiguous:
-            return row.text.split("\t", first)[-1]
-        cells = row.text.split("\t")
-        return "\t".join([cells[position] for position in columns])
+    def take_apart(block: Block) -> tuple[list[str], str]:
+        """The rows' ids, and their numbers, each followed by a tab."""
+        cells = list(
+            chain.from_iterable(map(str.split, block.texts, repeat("\t"), repeat(n_splits)))
+        )
+        step = len(cells) // len(block.texts)
+        names = list(map(str.strip, cells[layout.ids :: step]))
+        if (spare := layout.spare_ids) is not None and not all(names):
+            names = [a or b.strip() for a, b in zip(names, cells[spare::step], strict=True)]
+        pieces = zip(*(cells[position::step] for position in value_pieces), strict=True)
+        return names, "\t".join([*chain.from_iterable(pieces), ""])
 
-    def name(row: Row, column: int | None) -> str:
-        return "" if column is None else row.text.split("\t", column + 1)[column].strip()
-
-    def parse(block: list[Row], text: str, decimal: DecimalMark) -> np.ndarray:
+    def parse(block: Block, text: str, decimal: DecimalMark) -> np.ndarray:
         try:
-            values = parse_numbers(text, decimal, pl.Float32)
+            values = parse_joined(text, decimal)
             if (huge := np.isinf(values)).any():
                 raise BadNumberError(index := int(huge.argmax()), text.split("\t")[index].strip())
         except BadNumberError as error:
             row, column = divmod(error.index, len(columns))
             raise table.source.error(
                 f"{error.text[:50]!r} under {header[columns[column]]!r} is not a finite number.",
-                line=block[row].line,
+                line=block.lines[row],
                 code="not_a_number",
                 hint="Write missing values as NA, and remove columns that are not samples.",
             ) from None
-        return values.reshape(len(block), len(columns))
+        return values.reshape(len(block.texts), len(columns))
 
     ids, parts = [], deque[Future[np.ndarray]]()
     with ThreadPoolExecutor(1) as parser:  # polars parses one block while Python splits the next
         for block in blocks:
-            ids += [name(row, layout.ids) or name(row, layout.spare_ids) for row in block]
-            text = "\t".join([*map(numbers, block), ""])
+            names, text = take_apart(block)
+            ids += names
             decimal = decimal or _decimal_in(table, text)
             parts.append(parser.submit(parse, block, text, decimal or "point"))
             if len(parts) > 2:

@@ -11,6 +11,7 @@ from genotell.data.kinds import DecimalMark
 _TRUTH = {"TRUE": "1", "FALSE": "0"}
 MISSING = ["", "NA", "N/A", "#N/A", "NAN", "NULL", "NONE", "-", "."]
 NUMBER = r"[-+−]?(\d[\d., '’\xa0\u202f]*|[.,]\d+)([eE][-+]?\d+)?"
+_SWAP = str.maketrans(".,", ",.")
 _NUMERIC = re.compile(NUMBER)
 _THOUSANDS = r"^[-+]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+({decimal}\d*)?$"
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
@@ -57,49 +58,50 @@ def find_decimal_mark(cells: Sequence[str], *, separator: str) -> DecimalMark | 
     return "point"
 
 
-def parse_numbers(
-    text: str, decimal: DecimalMark, dtype: type[pl.DataType] = pl.Float64
-) -> np.ndarray:
-    """Parse cells, each followed by a tab. Missing values become NaN.
+def parse_joined(text: str, decimal: DecimalMark) -> np.ndarray:
+    """Parse cells, each followed by a tab, as float32. Missing values become NaN.
 
     One long column parses several times faster than a wide table, and needs no transpose.
 
-    >>> parse_numbers("1.234,5\\tNA\\t", "comma")
-    array([1234.5,    nan])
+    >>> parse_joined("1.234,5\\tNA\\t", "comma")
+    array([1234.5,    nan], dtype=float32)
     """
-    lines = text.encode()
 
-    def read(dtype: type[pl.DataType]) -> pl.Series:
+    def read(text: str, dtype: type[pl.DataType]) -> pl.Series:
         return pl.read_csv(
-            lines,
+            text.encode(),
             has_header=False,
             schema={"cell": dtype},
             separator="\n",
             eol_char="\t",
             quote_char=None,
-            ignore_errors=True,
+            null_values="NA" if "N" in text else None,
             raise_if_empty=False,
         ).to_series()
 
-    if decimal == "comma":
-        return _parse_styled(read(pl.String), decimal).cast(dtype).to_numpy()
-    values = read(dtype)
+    try:
+        return read(text.translate(_SWAP) if decimal == "comma" else text, pl.Float32).to_numpy()
+    except pl.exceptions.ComputeError:  # some cell is not written plainly
+        return parse_cells(read(text, pl.String), decimal).cast(pl.Float32).to_numpy()
+
+
+def parse_cells(cells: pl.Series, decimal: DecimalMark) -> pl.Series:
+    """Text as Float64, with null for missing values."""
+    plain = cells.str.replace_many(list(".,"), list(",.")) if decimal == "comma" else cells
+    values = plain.cast(pl.Float64, strict=False)
     # The fast parser gives up on few cells: look at those again.
-    if values.has_nulls():
-        unread = values.is_null().arg_true()
+    if (unread := (values.is_null() & cells.is_not_null()).arg_true()).len():
         try:
-            values.scatter(
-                unread, _parse_styled(read(pl.String).gather(unread), decimal).cast(dtype)
-            )
+            values.scatter(unread, _parse_styled(cells.gather(unread), decimal))
         except BadNumberError as error:
             raise BadNumberError(int(unread[error.index]), error.text) from None
-    return values.to_numpy()
+    return values.fill_nan(None)
 
 
 def _parse_styled(cells: pl.Series, decimal: DecimalMark) -> pl.Series:
     mark, other = (",", ".") if decimal == "comma" else (".", ",")
     marks = f"{other} '’\xa0\u202f"
-    cell = pl.first().fill_null("").str.strip_chars().str.replace("−", "-", literal=True)
+    cell = pl.first().str.strip_chars().str.replace("−", "-", literal=True)
     cell = cell.str.to_uppercase().replace(_TRUTH)
     has_thousands = cell.str.contains(_THOUSANDS.format(marks=marks, decimal=f"[{mark}]"))
     bare = pl.when(has_thousands).then(cell.str.replace_all(f"[{marks}]", "")).otherwise(cell)

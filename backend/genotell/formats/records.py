@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from genotell.data.kinds import DecimalMark
-from genotell.formats.numbers import BadNumberError, find_decimal_mark, parse_numbers
+from genotell.formats.numbers import BadNumberError, find_decimal_mark, parse_cells
 from genotell.formats.table import Table
 
 Names = Mapping[str, Sequence[str]]
@@ -31,19 +31,18 @@ def with_numbers(
 ) -> pl.DataFrame:
     """`rows` with those of `columns` that it has as Float64, and null for missing values."""
     texts = [rows.get_column(name) for name in columns if name in rows.columns]
-    cells = [cell for column in texts for cell in column.head(_ROWS_TO_SAMPLE)]
+    cells = [cell for column in texts for cell in column.head(_ROWS_TO_SAMPLE).to_list() if cell]
     decimal = decimal_mark(table, cells, given)
 
     def parse(column: pl.Series) -> pl.Series:
         try:
-            values = parse_numbers(column.str.join("\t").item() + "\t", decimal)
+            return parse_cells(column, decimal)
         except BadNumberError as error:
             raise table.source.error(
                 f"{error.text[:50]!r} is not a number.",
                 line=rows["line"][error.index],
                 code="not_a_number",
             ) from None
-        return pl.Series(column.name, values, nan_to_null=True)
 
     return rows.with_columns(map(parse, texts))
 

@@ -7,13 +7,28 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
 
 from genotell.errors import InputError
+
+if TYPE_CHECKING:
+    import numpy as np
 
 MANIFEST = "artifact.json"
 """The file that marks a folder or an archive as a saved value."""
 MAX_MEMBERS = 20_000
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table of numbers that is in memory already, and so need not be written out and parsed."""
+
+    start: bytes
+    """The header and the first rows, as text."""
+    names: list[str]
+    """The first column."""
+    values: "np.ndarray"
+    """The other columns, in C order."""
 
 
 @dataclass(frozen=True)
@@ -27,6 +42,7 @@ class Source:
     path: Path | None = None
     comments: tuple[str, ...] = ()
     """Comment lines that it is to be read with, though another file had them."""
+    grid: Grid | None = None
 
     @classmethod
     def from_path(cls, path: Path, name: str | None = None) -> "Source":
@@ -53,12 +69,21 @@ class Source:
         """Its name without those of its folders and archive."""
         return self.name.rpartition("/")[2]
 
+    @property
+    def start(self) -> "Source":
+        """What to read for its first lines."""
+        return Source.from_bytes(self.grid.start, self.name) if self.grid else self
+
     def starts_with(self, magic: bytes) -> bool:
-        with self.open() as file:
+        with self.start.open() as file:
             return file.read(len(magic)) == magic
 
     def sha256(self) -> str:
         """The hash of a file, or of the names and hashes of a folder's files."""
+        if self.grid:
+            digest = hashlib.sha256(self.grid.start + "\n".join(self.grid.names).encode())
+            digest.update(self.grid.values.data)
+            return digest.hexdigest()
         if self.members:
             listing = "".join(f"{file.sha256()}  {file.file_name}\n" for file in self.members)
             return hashlib.sha256(listing.encode()).hexdigest()

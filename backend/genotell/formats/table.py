@@ -1,38 +1,23 @@
 """The one reader of delimited text, under every format."""
 
 import csv
-import io
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, islice, pairwise
-from typing import NamedTuple
+from itertools import chain, islice, pairwise, repeat
 
+import numpy as np
 import polars as pl
 
-from genotell.formats.archives import MAX_UNPACKED_BYTES, decompressed
+from genotell.formats.lines import Block, Row, lines, passages
 from genotell.formats.numbers import looks_numeric
 from genotell.formats.source import Source
 
-_MAX_LINE_CHARS = 2**25
-_BLOCK_CHARS = 2**21
 _HEAD_LINES = 200
 _HEAD_CELLS = 30_000
 _FEWEST_HEAD_LINES = 12
-_GEO_NOTES = ("!Series_", "!Sample_", "!series_")
 _PUNCTUATION = re.compile(r"[\W_]")
 _SEPARATORS = "\t;,"
-
-
-class Row(NamedTuple):
-    """A line's number in the file, and its cells joined by tabs, without quotes."""
-
-    line: int
-    text: str
-
-    @property
-    def cells(self) -> list[str]:
-        return list(map(str.strip, self.text.split("\t")))
 
 
 def column_key(name: str) -> str:
@@ -49,7 +34,7 @@ class Table:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        head = list(_head(source))
+        head = list(_head(source.start))
         self.comments = [*source.comments, *(text for _, text in head if text.startswith("#"))]
         self._has_header = True
         self.gct_shape: list[int] = []
@@ -58,7 +43,7 @@ class Table:
             self.gct_shape = [int(size) for size in re.findall(r"\d{1,9}", head[1][1])]
             del head[:2]
         self.separator = _find_separator([text for _, text in head if not text.startswith("#")])
-        rows = list(self._split(iter(head), strict=False))
+        rows = list(self._parse_quotes(head, (), strict=False))
         if all(row.text.startswith("#") for row in rows):
             raise source.error("the file is empty.", code="empty_file")
         start = _find_header(rows)
@@ -82,7 +67,8 @@ class Table:
 
     def rows(self) -> Iterator[Row]:
         """Every row but comments, however wide, for formats that are not rectangles."""
-        return (row for row in self._split(lines(self.source)) if not row.text.startswith("#"))
+        rows = chain.from_iterable(self._split(1))
+        return (row for row in rows if not row.text.startswith("#"))
 
     def find(self, *names: str) -> int | None:
         """The position of the first of `names` that is in the header."""
@@ -103,48 +89,50 @@ class Table:
             found[role] = position
         return found
 
-    def blocks(self, *, skip: int = 1, needed: int | None = None) -> Iterator[list[Row]]:
-        """The rows, some megabytes at a time, each as wide as the header.
+    def blocks(self, *, skip: int = 1, needed: int | None = None) -> Iterator[Block]:
+        """The rows, each as wide as the header.
 
         `skip` rows are left out, counting from the header. A row may stop short once it has passed
         the first `needed` cells.
         """
-        block: list[Row] = []
-        size = 0
-        tabs = len(self.header) - 1
-        rows = self._split(line for line in lines(self.source) if line[0] >= self.first_row.line)
-        for row in islice(rows, skip, None):
-            if self._is_comment(row):
-                continue
-            block.append(row if row.text.count("\t") == tabs else self._fit(row, needed))
-            size += len(row.text)
-            if size > _BLOCK_CHARS:
+        for whole in self._split(self.first_row.line):
+            block = Block(whole.lines[skip:], whole.texts[skip:]) if skip else whole
+            skip = max(skip - len(whole.texts), 0)
+            n_tabs = set(map(str.count, block.texts, repeat("\t")))
+            if n_tabs != {len(self.header) - 1} or len(self.first_row.cells) == 1:
+                block = Block.of(self._fit(r, needed) for r in block if not self._is_comment(r))
+            if block.texts:
                 yield block
-                block, size = [], 0
-        if block:
-            yield block
 
     def columns(self, **wanted: int) -> pl.DataFrame:
         """The chosen columns as stripped text, and ``line``. Repeats of the header are left out."""
-        last = max(wanted.values())
-        cells = pl.col("text").str.splitn("\t", last + 2).struct
-        chosen = {name: cells[position].str.strip_chars() for name, position in wanted.items()}
-        parts = [
-            pl.DataFrame({"line": [row.line for row in block], "text": [row.text for row in block]})
-            .filter((pl.col("text") != self.first_row.text) | (not self._has_header))
-            .select("line", **chosen)
-            for block in self.blocks(skip=int(self._has_header), needed=last + 1)
-        ]
+        parts, schema = [], {str(position): pl.String for position in range(len(self.header))}
+        for block in self.blocks(skip=int(self._has_header), needed=max(wanted.values()) + 1):
+            if self._has_header and self.first_row.text in block.texts:
+                block = Block.of(row for row in block if row.text != self.first_row.text)
+            cells = pl.read_csv(
+                "\n".join(block.texts).encode(),
+                has_header=False,
+                schema=schema,
+                columns=sorted(set(wanted.values())),
+                separator="\t",
+                quote_char=None,
+                raise_if_empty=False,
+            )
+            parts.append(cells.hstack([pl.Series("line", np.array(block.lines, dtype=np.int64))]))
         if not parts:
             raise self.source.error("there is nothing below the header.", code="empty_file")
-        return pl.concat(parts)
+        chosen = {n: pl.col(str(at)).str.strip_chars().fill_null("") for n, at in wanted.items()}
+        return pl.concat(parts).select("line", **chosen)
 
     def _is_comment(self, row: Row) -> bool:
         """Below the header, a row of full width is data, as a sample may be called #12."""
         return row.text.startswith("#") and len(row.cells) < max(len(self.first_row.cells), 2)
 
     def _fit(self, row: Row, needed: int | None) -> Row:
-        cells, width = row.cells, len(self.header)
+        if row.text.count("\t") + 1 == (width := len(self.header)):
+            return row
+        cells = row.cells
         named = len("\t".join(self.header).rstrip("\t").split("\t"))
         least = named if needed is None else min(needed + 1, named)
         if len(cells) < least or any(cells[width:]):
@@ -156,63 +144,66 @@ class Table:
             )
         return Row(row.line, "\t".join([*cells, *[""] * width][:width]))
 
-    def _split(self, numbered: Iterator[tuple[int, str]], *, strict: bool = True) -> Iterator[Row]:
-        separator = self.separator
-        quoted_name = re.compile(rf'"([^"{separator}]*)"(?={separator}[^"]*$)')
-        for number, text in numbered:
-            if '"' in text and (name := quoted_name.match(text)):
-                text = name[1] + text[name.end() :]
+    def _split(self, first_line: int) -> Iterator[Block]:
+        """The rows from a line on, with their cells joined by tabs and without quotes."""
+        # Most quotation marks are around a whole cell that has no need of them.
+        needless = re.compile(
+            rf'"(?<![^{self.separator}\n]")([^"{self.separator}\t\n]*)"(?![^{self.separator}\n])'
+        )
+        remaining = passages(self.source, first_line)
+        for text, line in remaining:
+            bare = "".join(needless.split(text)) if '"' in text else text
+            if '"' in bare:
+                more = (Block.split(*passage) for passage in remaining)
+                yield Block.of(self._parse_quotes(Block.split(text, line), more))
+            else:
+                yield Block.split(self._with_tabs(bare), line)
+
+    def _with_tabs(self, text: str) -> str:
+        if self.separator == "\t":
+            return text
+        return text.replace("\t", " ").replace(self.separator, "\t")
+
+    def _parse_quotes(
+        self, rows: Iterable[Row], more: Iterable[Block], *, strict: bool = True
+    ) -> Iterator[Row]:
+        """A quoted cell may run on over the next `rows`, and even into `more`."""
+        waiting, later = deque(rows), iter(more)
+
+        def following() -> Iterator[str]:
+            while waiting or (block := next(later, None)):
+                if waiting:
+                    yield waiting.popleft().text + "\n"
+                elif block:
+                    waiting.extend(block)
+
+        reader = csv.reader(
+            following(), delimiter=self.separator, skipinitialspace=True, strict=strict
+        )
+        while waiting:
+            line, text = waiting[0]
             if '"' not in text or text.startswith("#"):
-                if separator != "\t":
-                    text = text.replace("\t", " ").replace(separator, "\t")
-                yield Row(number, text)
+                yield Row(line, self._with_tabs(waiting.popleft().text))
                 continue
-            # A quoted cell may run on over the next lines, which the reader then takes.
-            rest = (f"{more}\n" for _, more in chain([(number, text)], numbered))
             try:
-                cells = next(
-                    csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=strict)
-                )
+                cells = next(reader)
             except csv.Error:
                 raise self.source.error(
                     "a quotation mark is not closed at the end of its cell.",
-                    line=number,
+                    line=line,
                     code="bad_quotes",
                 ) from None
             if any(cells):
-                yield Row(number, "\t".join(re.sub(r"[\t\n]", " ", cell) for cell in cells))
+                yield Row(line, "\t".join(c.replace("\t", " ").replace("\n", " ") for c in cells))
 
 
-def lines(source: Source) -> Iterator[tuple[int, str]]:
-    """The numbered lines that hold anything."""
-    size = 0
-    try:
-        with decompressed(source) as raw, io.TextIOWrapper(raw, "utf-8-sig") as file:
-            for number, line in enumerate(iter(lambda: file.readline(_MAX_LINE_CHARS), ""), 1):
-                size += len(line)
-                if len(line) == _MAX_LINE_CHARS or size > MAX_UNPACKED_BYTES:
-                    raise source.error(
-                        f"it is past the limit of {MAX_UNPACKED_BYTES >> 30} GB of text, "
-                        f"or {_MAX_LINE_CHARS >> 20} MB a line.",
-                        code="too_large",
-                    )
-                if line.lstrip(" \t;,\n\xa0") and not line.startswith(_GEO_NOTES):
-                    yield number, line.rstrip("\n").replace("\0", "")
-    except UnicodeDecodeError:
-        raise source.error(
-            "this is not UTF-8 text.",
-            code="not_text",
-            hint="Save it as tab-separated text, CSV UTF-8 or .xlsx.",
-        ) from None
-
-
-def _head(source: Source) -> Iterator[tuple[int, str]]:
+def _head(source: Source) -> Iterator[Row]:
     """The first lines, and fewer if they are long."""
     n_rows = n_cells = 0
-    for number, text in islice(lines(source), _HEAD_LINES):
-        yield number, text
-        if not text.startswith("#"):
-            n_rows, n_cells = n_rows + 1, n_cells + max(map(text.count, _SEPARATORS))
+    for row in islice(lines(source), _HEAD_LINES):
+        yield row
+        if not row.text.startswith("#"):
+            n_rows, n_cells = n_rows + 1, n_cells + max(map(row.text.count, _SEPARATORS))
         if n_rows >= _FEWEST_HEAD_LINES and n_cells > _HEAD_CELLS:
             return
 

@@ -7,12 +7,17 @@ from genotell.genome.bundle import bundled
 
 CHROMOSOMES = [*map(str, range(1, 23)), "X", "Y"]
 Chromosome = pl.Enum(CHROMOSOMES)
+_SPELLINGS = {
+    style.format(name): chromosome
+    for number, chromosome in enumerate(CHROMOSOMES, 1)
+    for name in (number, chromosome)
+    for style in ("{}", "CHR{}", "{}.0")
+}
 
 
 def parse_chromosome(name: pl.Expr) -> pl.Expr:
     """Read ``chr7``, ``7``, ``chrX`` or ``23``. Other contigs become null."""
-    bare = name.str.to_uppercase().str.replace(r"^CHR|\.0$", "").replace({"23": "X", "24": "Y"})
-    return bare.cast(Chromosome, strict=False)
+    return name.str.to_uppercase().replace_strict(_SPELLINGS, default=None, return_dtype=Chromosome)
 
 
 def cytobands(build: Build) -> pl.DataFrame:

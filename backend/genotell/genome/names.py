@@ -41,8 +41,9 @@ _AMPLIFIED = [
 
 def as_short_date(name: pl.Expr) -> pl.Expr:
     """A workbook's 2022-09-02 as the 2-Sep that it shows; any other name as it is."""
-    month = name.str.extract(r"^\d{4}(-\d\d-)\d\d$").replace_strict(_MONTHS, default=None)
-    return pl.coalesce(name.str.slice(8).str.strip_prefix("0") + month, name)
+    date = pl.when(name.str.contains(r"^\d{4}-\d\d-\d\d$")).then(name)
+    month = date.str.slice(4, 4).replace_strict(_MONTHS, default=None)
+    return pl.coalesce(date.str.slice(8).str.strip_prefix("0") + month, name)
 
 
 def identify(ids: Sequence[str]) -> pl.DataFrame:
