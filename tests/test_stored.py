@@ -11,9 +11,11 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from tests.support.servers import Service
+from tests.support.commands import repeated
+from tests.support.servers import TOKEN, Service
 
 from genotell.analyses.example import GENOME, example_files, example_runs
+from genotell.client import Client
 from genotell.formats.artifact import FORMAT
 
 STORED = Path(__file__).with_name("stored")
@@ -50,6 +52,37 @@ def test_every_dataset_and_run_opens(stored):
         assert shown.is_success or "transform is not a table" in shown.text, dataset["name"]
     for run in runs:
         assert service.api.get(f"/runs/{run['id']}/archive").status_code == 200, run["name"]
+
+
+def test_a_stored_runs_command_repeats_it(stored, tmp_path, monkeypatch):
+    service, project = stored
+    run = next(run for run in service.get(f"{project}/runs") if run["kind"] == "validate")
+    methods = service.get(f"/runs/{run['id']}/methods")
+    uploads = example_files(100, 700)
+    for file in methods["files"]:
+        stored_form = f"/datasets/{run['inputs'][file['slot']]}/archive"
+        data = service.api.get(stored_form).content if file["is_stored"] else uploads[file["path"]]
+        (tmp_path / file["path"]).write_bytes(data)
+    monkeypatch.chdir(tmp_path)
+
+    assert "Model (from an earlier Genotell run of “Alteration screen”" in methods["paragraphs"][0]
+    assert "--genome hg38" in methods["command"]
+    pd.testing.assert_frame_equal(
+        pd.read_csv(io.StringIO(service.table(run["id"], "events")), sep="\t")[["gene", "auroc"]],
+        repeated(methods["command"]).events[["gene", "auroc"]],
+        atol=1e-4,
+    )
+
+
+def test_python_reaches_the_library_and_the_methods(stored):
+    service, project = stored
+    client, project_id = Client(service.url, TOKEN), project.rpartition("/")[2]
+    card = next(card for card in client.models(project_id) if card.validations)
+    cohorts = client.cohorts(project_id)
+
+    assert card.dataset.facts["model"] == "First cohort"
+    assert sorted(cohort.n_patients for cohort in cohorts) == [50, 100]
+    assert card.dataset.facts["fingerprint"] in str(client.methods(card.validations[0]))
 
 
 def test_what_was_fitted_gives_the_same_numbers(stored):

@@ -15,13 +15,14 @@ from urllib.parse import quote
 import httpx
 
 from genotell.analyses.declaration import Analysis, OnProgress
+from genotell.analyses.record import Methods
 from genotell.data.kinds import OPTIONS_OF, Kind, ReadOptions
 from genotell.errors import GenotellError, InputError, validated
 from genotell.formats.archives import zipped
 from genotell.formats.paths import source_for
 from genotell.formats.source import Source
 from genotell.states import ACTIVE
-from genotell.wire import Dataset, Project, Run
+from genotell.wire import Cohort, Dataset, ModelCard, Project, Run
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -113,6 +114,36 @@ class Client:
         """A project's runs, newest first."""
         return list(map(Run.model_validate, self.call("GET", f"/projects/{project_id}/runs")))
 
+    def models(self, project_id: str) -> list[ModelCard]:
+        """A project's models with their validations, by name and then newest first."""
+        listed = self.call("GET", f"/projects/{project_id}/models")
+        return list(map(ModelCard.model_validate, listed))
+
+    def cohorts(self, project_id: str) -> list[Cohort]:
+        """Each uploaded expression file, with the DNA files that share most patients with it."""
+        listed = self.call("GET", f"/projects/{project_id}/cohorts")
+        return list(map(Cohort.model_validate, listed))
+
+    def screen_all(
+        self, project_id: str, cohorts: Sequence[Cohort] = (), **parameters: Any
+    ) -> list[Run]:
+        """Queue a screen of each cohort, and last a pan-cancer view.
+
+        By default they are all of the project's. Those that are given go by their `name`.
+        """
+        return self._with_each(f"/projects/{project_id}/cohorts/screens", cohorts, parameters)
+
+    def link_all(
+        self, project_id: str, cohorts: Sequence[Cohort] = (), **parameters: Any
+    ) -> list[Run]:
+        """Queue AMARETTO on each cohort, as in `screen_all`, and last their communities."""
+        return self._with_each(f"/projects/{project_id}/cohorts/communities", cohorts, parameters)
+
+    def _with_each(self, path: str, cohorts: Sequence[Cohort], parameters: Any) -> list[Run]:
+        chosen = [f"{cohort.inputs['expression'].id}:{cohort.name}" for cohort in cohorts]
+        queued = self.call("POST", path, params={"cohort": chosen}, json=parameters)
+        return list(map(Run.model_validate, queued))
+
     def gene(self, name: str) -> Any:
         """What the user's runs have found about a gene."""
         return self.call("GET", f"/genes/{quote(name, safe='')}")
@@ -187,13 +218,10 @@ class Client:
             progress(run.progress, waiting or run.status)
             if run.state == "succeeded":
                 return run
+            if run.problem:
+                raise GenotellError(**run.problem.model_dump())
             if run.finished_at:
-                problem = (
-                    run.problem.model_dump()
-                    if run.problem
-                    else {"message": "The run was cancelled."}
-                )
-                raise GenotellError(**problem)
+                raise GenotellError("The run was cancelled.")
             time.sleep(_POLL_SECONDS)
 
     def table(self, run: Run | str, name: str, **selection: Any) -> "pd.DataFrame":
@@ -203,6 +231,10 @@ class Client:
         address = f"/runs/{_id_of(run)}/tables/{quote(name, safe='')}"
         with self._request("GET", address, params=selection | {"format": "parquet"}) as response:
             return pd.read_parquet(io.BytesIO(response.read()))
+
+    def methods(self, run: Run | str) -> Methods:
+        """A run's methods as prose, with their references and the repeating command."""
+        return Methods.model_validate(self.call("GET", f"/runs/{_id_of(run)}/methods"))
 
     def download(self, run: Run | str, folder: str | os.PathLike[str]) -> None:
         """Unpack a run's files into `folder`."""
@@ -227,7 +259,7 @@ class Client:
         slots, options, parameters = analysis.sort_arguments(arguments)
         project_id, inputs = self.project(project), dict[str, Any]()
         for spec, path in slots.values():
-            source = source_for(path, spec.kind, one_of_several=spec.repeated)
+            source = source_for(Path(path).expanduser(), spec.kind, one_of_several=spec.repeated)
             progress(0, f"Uploading {source.name}")
             sent = self.send(project_id, source, spec.kind, spec.reading(options))
             inputs[spec.name] = [*inputs.get(spec.name, []), sent] if spec.repeated else sent

@@ -12,7 +12,9 @@ from pydantic.fields import FieldInfo
 
 from genotell.analyses.export import export
 from genotell.analyses.local import run_locally, source_of
+from genotell.analyses.paper.methods import methods_of
 from genotell.analyses.publishing import publishing
+from genotell.analyses.record import Methods
 from genotell.analyses.registry import REGISTRY
 from genotell.analyses.result import Result
 from genotell.data.datasets import Dataset, gene_report
@@ -48,6 +50,10 @@ class Results:
     def __repr__(self) -> str:
         parts = ", ".join([*self._result.tables, *self._result.outputs])
         return "\n".join([f"<{self._result.analysis.title}: {parts}>", *self.notices])
+
+    def methods(self) -> Methods:
+        """Prose for a paper, with its references and the repeating command. Print it."""
+        return methods_of(self._result)
 
     def figure(self, name: str, /, **view: Any) -> "Figure":
         """A Plotly figure, such as ``figure("roc", gene="TP53", alteration="mutation")``."""

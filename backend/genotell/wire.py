@@ -71,3 +71,15 @@ class Run(Outgoing):
     created_at: datetime
     started_at: datetime | None
     finished_at: datetime | None
+
+
+class ModelCard(Outgoing):
+    dataset: Dataset = Field(description="Its facts say how it was made.")
+    version: int = Field(description="From 1, among the project's models of that name.")
+    validations: list[Run] = Field(description="Of any copy of this model, newest first.")
+
+
+class Cohort(Outgoing):
+    name: str
+    inputs: dict[str, Dataset]
+    n_patients: int

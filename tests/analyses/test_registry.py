@@ -1,18 +1,27 @@
 """What every analysis must do, tried on each of its examples with a small cohort."""
 
 import json
+import re
+from contextlib import suppress
+from dataclasses import replace
 from functools import cache
+from typing import Literal, get_args, get_origin
 
 import pytest
 from polars.testing import assert_frame_equal
+from pydantic import ValidationError
+from tests.support.commands import parsed
 
 from genotell.analyses.declaration import CohortParameters
 from genotell.analyses.example import GENOME, example_files, example_runs
 from genotell.analyses.local import prepare_job
+from genotell.analyses.paper.command import repeating_command
+from genotell.analyses.paper.methods import methods_of
+from genotell.analyses.paper.report import render_report
 from genotell.analyses.pipeline import Part, run_part, run_whole, stages_of
 from genotell.analyses.registry import REGISTRY
-from genotell.analyses.report import render_report
 from genotell.analyses.result import Result
+from genotell.formats.source import Source
 from genotell.formats.tsv import tsv_chunks
 from genotell.services.genes import gene_rows
 
@@ -122,6 +131,53 @@ def test_rows_about_a_gene_reach_its_page(analysis, result):
             assert rows.collect().select(spec.columns).height
 
 
+def with_record(result, **changes):
+    return replace(result, record=result.record.model_copy(update=changes))
+
+
+def variations(analysis, parameters):
+    """The parameters, and then with each other value of each switch and choice in turn."""
+    yield parameters
+    for name, field in analysis.parameters.model_fields.items():
+        types = [field.annotation, *get_args(field.annotation)]
+        choices = [each for kind in types if get_origin(kind) is Literal for each in get_args(kind)]
+        for value in choices or [True, False] * (field.annotation is bool):
+            if value != parameters[name]:
+                yield parameters | {name: [value] if isinstance(field.default, list) else value}
+
+
+def test_methods_are_whole_sentences_that_cite_what_they_list(analysis, result):
+    assert result.record.summary.keys() & analysis.headlines.keys()
+    for parameters in variations(analysis, result.record.parameters):
+        methods = methods_of(with_record(result, parameters=parameters))
+        text = " ".join(methods.paragraphs)
+
+        assert all(paragraph.endswith(".") for paragraph in methods.paragraphs)
+        assert not re.search(r"None|\bnone\b|[{}\[\]]|\.\.|,\.|\( | \)|\(\)", text), text
+        years = set(re.findall(r"[ (]((?:19|20)\d\d)[);]", text))
+        assert years == {re.search(r"\((\d{4})\)", each)[1] for each in methods.references}
+    for library, version in result.record.libraries.items():
+        assert f"{library} {version}" in text
+
+
+def test_the_command_says_what_the_run_was_given(analysis, result):
+    record, valid = result.record, []
+    for values in variations(analysis, record.parameters):
+        with suppress(ValidationError):
+            valid.append(analysis.parameters(**values, seed=7))
+
+    for wanted in valid:
+        changes = {"parameters": wanted.model_dump(mode="json"), "seed": 7}
+        command, _ = repeating_command(analysis, record.model_copy(update=changes))
+        slots, options, parameters = parsed(command)
+        assert parameters == wanted
+    assert list(slots) == list(record.inputs)
+    for (spec, path), given in zip(slots.values(), record.inputs.values(), strict=True):
+        assert options.model_dump(include=spec.options, exclude_none=True) == given.options
+        if given.given_as == "file":
+            assert Source.from_path(path.expanduser()).sha256() == given.sha256
+
+
 def test_users_text_stays_text_in_figures_reports_and_tables(name, analysis, result):
     view = json.loads(hostile(json.dumps(dict(EXAMPLES[name][1].view))))
     for spec in analysis.figures:
@@ -130,7 +186,8 @@ def test_users_text_stays_text_in_figures_reports_and_tables(name, analysis, res
         shown = [{**trace, "customdata": None} for trace in drawn["data"]]
         assert "<img" not in json.dumps([shown, drawn["layout"]])
 
-    assert "<img src=x" not in render_report(result)
+    briefly = replace(result, analysis=replace(analysis, figures=analysis.figures[:1]))
+    assert "<img src=x" not in render_report(briefly, methods_of(result))
     text = b"".join(
         chunk for table in result.tables.values() for chunk in tsv_chunks(table.collect())
     )

@@ -26,7 +26,8 @@ def test_screen_then_predict(request, remote, files, biopsy, saved_screen, tmp_p
     done = genotell("run", "screen", *options(files), "--genome", "hg38", "--out", screen, *where)
     assert done.returncode == 0, done.stderr
     assert "Fitting the folds" in done.stderr
-    for name in ("events.tsv", "scores.tsv", "run.json", "report.html", "model/artifact.json"):
+    with_paths = [] if remote else ["run.json", "report.html"]  # a server knows only their names
+    for name in ("events.tsv", "scores.tsv", "methods.bib", "model/artifact.json", *with_paths):
         assert (screen / name).read_bytes() == (saved_screen / name).read_bytes(), name
 
     done = genotell(
@@ -41,6 +42,7 @@ def test_screen_then_predict(request, remote, files, biopsy, saved_screen, tmp_p
         *where,
     )
     assert done.returncode == 0, done.stderr
+    assert "--genome hg38" in (screen / "methods.txt").read_text(encoding="utf-8")
     assert json.loads((prediction / "run.json").read_text())["summary"]["n_samples"] == 1
     assert (
         (prediction / "predictions.tsv")

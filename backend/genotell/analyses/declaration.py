@@ -111,6 +111,11 @@ class Input:
     detects_units: bool = False
     """Whether the run's `units` are about another input, and not this one."""
 
+    @property
+    def options(self) -> set[str]:
+        """The names of the run's reading options that apply to it."""
+        return set(OPTIONS_OF[self.kind]) - ({"units"} if self.detects_units else set())
+
     def reading(self, options: ReadOptions) -> ReadOptions:
         """The run's options, as far as they apply to it."""
         return options.model_copy(update={"units": None}) if self.detects_units else options
@@ -206,7 +211,7 @@ class Example:
 
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
-    """A kind of run. Its package holds a `stages` module with `STAGES`, and a `figures` module."""
+    """A kind of run. Its package holds `stages` with `STAGES`, `figures` and ``methods.jinja``."""
 
     kind: str
     title: str
@@ -218,6 +223,8 @@ class Analysis:
     one_of: tuple[str, ...] = ()
     """Optional inputs of which at least one must be given."""
     parameters: type[Parameters]
+    headlines: Mapping[str, str]
+    """Labels for those facts of its summary that head the report. A run may lack some."""
     tables: tuple[TableSpec, ...]
     figures: tuple[FigureSpec, ...]
     view: type[View] = View
@@ -242,8 +249,12 @@ class Analysis:
     @property
     def read_options(self) -> dict[str, FieldInfo]:
         """The options for reading its input files."""
-        names = [name for spec in self.inputs for name in OPTIONS_OF[spec.kind]]
+        names = {name for spec in self.inputs for name in spec.options}
         return {name: field for name, field in ReadOptions.model_fields.items() if name in names}
+
+    def input_of(self, slot: str) -> Input:
+        """The input that one of the `slots` belongs to."""
+        return next(spec for spec in self.inputs if spec.name == slot.partition(".")[0])
 
     def slots(self, given: Mapping[str, Any]) -> dict[str, tuple[Input, Any]]:
         """Each single value among the `given` inputs, once they are known to be enough.

@@ -1,9 +1,10 @@
-"""The folder that a user takes away: TSV tables, ``run.json``, a report and any outputs."""
+"""The folder that a user takes away: TSV tables, ``run.json``, a report, methods and outputs."""
 
 from pathlib import Path
 
-from genotell.analyses.publishing import REPORT_FILE
-from genotell.analyses.report import render_report
+from genotell.analyses.paper.methods import methods_of
+from genotell.analyses.paper.report import render_report
+from genotell.analyses.publishing import BIBTEX_FILE, METHODS_FILE, REPORT_FILE
 from genotell.analyses.result import Result
 from genotell.formats.tsv import write_tsv
 
@@ -14,5 +15,12 @@ def export(result: Result, folder: Path) -> None:
         write_tsv(result.table(name).collect(), folder / f"{name}.tsv")
     for spec in result.analysis.files:
         (folder / spec.name).write_bytes(result.file(spec.name))
-    (folder / REPORT_FILE).write_text(render_report(result), encoding="utf-8")
+    methods = methods_of(result)
+    texts = {
+        METHODS_FILE: str(methods),
+        BIBTEX_FILE: methods.bibtex,
+        REPORT_FILE: render_report(result, methods),
+    }
+    for name, text in texts.items():
+        (folder / name).write_text(text, encoding="utf-8")
     result.write_record_and_outputs(folder)

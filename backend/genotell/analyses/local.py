@@ -2,12 +2,14 @@
 
 import os
 import tempfile
+import weakref
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from genotell.analyses.declaration import Analysis, Input, OnProgress
 from genotell.analyses.pipeline import Job, run_whole
+from genotell.analyses.publishing import kind_of_run_in
 from genotell.analyses.record import InputRecord
 from genotell.analyses.result import Result
 from genotell.data.datasets import Dataset
@@ -16,14 +18,22 @@ from genotell.errors import InputError
 from genotell.formats import artifact
 from genotell.formats.datasets import read_dataset
 from genotell.formats.paths import source_for
-from genotell.formats.source import Source
+from genotell.formats.source import MANIFEST, Source
+
+_MAKERS: dict[int, str] = {}
+"""The kind of run that made each output that is still in memory, by the output's `id`."""
 
 
 def run_locally(
     analysis: Analysis, arguments: Mapping[str, Any], *, threads: int, progress: OnProgress
 ) -> Result:
     """Run with `arguments` that mix inputs, options for reading them, and parameters."""
-    return run_whole(analysis, prepare_job(analysis, arguments, threads=threads, progress=progress))
+    job = prepare_job(analysis, arguments, threads=threads, progress=progress)
+    result = run_whole(analysis, job)
+    for output in result.outputs.values():
+        _MAKERS[id(output)] = analysis.kind
+        weakref.finalize(output, _MAKERS.pop, id(output), None)
+    return result
 
 
 def prepare_job(
@@ -34,22 +44,45 @@ def prepare_job(
     datasets, records = {}, {}
     for slot, (spec, value) in slots.items():
         progress(0, f"Reading {spec.title.lower()}")
-        name, sha256, datasets[slot] = _read(slot, spec, value, spec.reading(options))
-        records[slot] = InputRecord(name=name, sha256=sha256, facts=datasets[slot].facts())
+        datasets[slot], records[slot] = _read(slot, spec, value, spec.reading(options))
     return Job.of(analysis, datasets, records, parameters, threads, progress)
 
 
-def _read(slot: str, spec: Input, value: Any, options: ReadOptions) -> tuple[str, str, Dataset]:
-    """An input's name, hash and contents."""
+def _read(slot: str, spec: Input, value: Any, options: ReadOptions) -> tuple[Dataset, InputRecord]:
     if isinstance(value, Dataset):
         if value.kind not in spec.kinds:
             raise InputError(f"{spec.name} must be {spec.kind}, not {value.kind}.")
         with tempfile.TemporaryDirectory() as scratch:
             artifact.save(value, folder := Path(scratch, "saved"))
-            return slot, Source.from_path(folder).sha256(), value
-    source, options = source_of(value, spec.kind, options, name=slot, one_of_several=spec.repeated)
-    dataset = read_dataset(source, spec.kind, options)
-    return source.name, source.sha256(), dataset
+            dataset, name, sha256 = value, slot, Source.from_path(folder).sha256()
+        path, made_by = None, _MAKERS.get(id(value))
+    else:
+        source, reading = source_of(
+            value, spec.kind, options, name=slot, one_of_several=spec.repeated
+        )
+        dataset = read_dataset(source, spec.kind, reading)
+        name, sha256, path, made_by = source.name, source.sha256(), None, None
+        if source.path:
+            path = _shortened(Path(value).expanduser().absolute())
+            if (source.path / MANIFEST).is_file():
+                made_by = kind_of_run_in(source.path.absolute().parent)
+    return dataset, InputRecord(
+        name=name,
+        sha256=sha256,
+        facts=dataset.facts(),
+        given_as="file" if path else "value",
+        path=path,
+        options={} if made_by else options.model_dump(include=spec.options, exclude_none=True),
+        made_by=made_by,
+    )
+
+
+def _shortened(path: Path) -> str:
+    """From the working folder or from ``~``, so that a report does not name the user's account."""
+    for base, start in ((Path.cwd(), ""), (os.environ.get("HOME", "~"), "~/")):
+        if path.is_relative_to(base):
+            return f"{start}{path.relative_to(base)}"
+    return str(path)
 
 
 def source_of(

@@ -1,11 +1,13 @@
 """Running an analysis's stages, in one process or as shards in many."""
 
 import math
+import platform
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from importlib import import_module
+from functools import cache
+from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar, get_type_hints
 
@@ -24,6 +26,7 @@ from genotell.formats import artifact
 from genotell.genome import ANNOTATION_VERSION
 
 P = TypeVar("P", bound=Parameters)
+_LIBRARIES = "NumPy SciPy Numba Polars scikit-learn LightGBM igraph fastcluster"
 
 
 @dataclass
@@ -205,8 +208,15 @@ def _result(analysis: Analysis, job: Job[Any]) -> Result:
         seed=job.parameters.seed,
         version=__version__,
         annotation=ANNOTATION_VERSION,
+        libraries=_library_versions(),
         summary=findings.summary,
         notices=findings.notices + job.notices,
     )
     tables = {name: table.lazy() for name, table in findings.tables.items()}
     return Result(analysis, record, tables, findings.outputs)
+
+
+@cache
+def _library_versions() -> dict[str, str]:
+    versions = {name: metadata.version(name) for name in _LIBRARIES.split()}
+    return {"Python": platform.python_version(), **versions}

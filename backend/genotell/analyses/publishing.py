@@ -12,6 +12,8 @@ from genotell.errors import InputError
 
 RECORD_FILE = "run.json"
 REPORT_FILE = "report.html"
+METHODS_FILE = "methods.txt"
+BIBTEX_FILE = "methods.bib"
 
 
 @contextmanager
@@ -22,9 +24,10 @@ def publishing(analysis: Analysis, out: Path) -> Iterator[Path]:
     so that a long run is not wasted.
     """
     names = [*(f"{table.name}.tsv" for table in analysis.tables), *analysis.outputs]
-    names += [*(file.name for file in analysis.files), REPORT_FILE, RECORD_FILE]
+    names += [file.name for file in analysis.files]
+    names += [METHODS_FILE, BIBTEX_FILE, REPORT_FILE, RECORD_FILE]
     taken = [name for name in names if (out / name).exists()]
-    if taken and _kind_in(out) != analysis.kind:
+    if taken and kind_of_run_in(out) != analysis.kind:
         raise InputError(
             f"{out / taken[0]} exists and is not from an earlier {analysis.kind} run.",
             code="would_overwrite",
@@ -47,8 +50,9 @@ def publishing(analysis: Analysis, out: Path) -> Iterator[Path]:
             out.rmdir()
 
 
-def _kind_in(folder: Path) -> object:
+def kind_of_run_in(folder: Path) -> str | None:
+    """The kind of run that wrote a folder, if any did."""
     try:
-        return json.loads((folder / RECORD_FILE).read_bytes())["kind"]
+        return str(json.loads((folder / RECORD_FILE).read_bytes())["kind"])
     except (OSError, ValueError, LookupError, TypeError):
         return None

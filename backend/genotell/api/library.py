@@ -1,34 +1,18 @@
 """A project's models and cohorts."""
 
-from typing import Annotated, Self
+from typing import Annotated
 
 from fastapi import APIRouter, Body, Depends, Query
-from pydantic import BaseModel, Field, StringConstraints
+from pydantic import StringConstraints
 
 from genotell.analyses.amaretto.parameters import AmarettoParameters
 from genotell.analyses.screen import ScreenParameters
 from genotell.api.dependencies import SignedIn
 from genotell.api.schemas import Dataset, Run
 from genotell.services import cohorts, library
+from genotell.wire import Cohort, ModelCard
 
 router = APIRouter(prefix="/projects/{project_id}", tags=["Library"])
-
-
-class ModelCard(BaseModel):
-    dataset: Dataset = Field(description="Its facts say how it was made.")
-    version: int = Field(description="From 1, among the project's models of that name.")
-    validations: list[Run] = Field(description="Of any copy of this model, newest first.")
-
-
-class Cohort(BaseModel):
-    name: str
-    inputs: dict[str, Dataset]
-    n_patients: int
-
-    @classmethod
-    def of(cls, cohort: cohorts.Cohort) -> Self:
-        inputs = {role: Dataset.of(dataset) for role, dataset in cohort.inputs.items()}
-        return cls(name=cohort.name, inputs=inputs, n_patients=cohort.n_patients)
 
 
 _IdAndName = Annotated[
@@ -61,7 +45,14 @@ def list_models(caller: SignedIn, project_id: str) -> list[ModelCard]:
 @router.get("/cohorts")
 def list_cohorts(caller: SignedIn, project_id: str) -> list[Cohort]:
     """Each uploaded expression file, with the DNA files that share most patients with it."""
-    return list(map(Cohort.of, cohorts.find_cohorts(caller, project_id)))
+    return [
+        Cohort(
+            name=cohort.name,
+            inputs={role: Dataset.of(dataset) for role, dataset in cohort.inputs.items()},
+            n_patients=cohort.n_patients,
+        )
+        for cohort in cohorts.find_cohorts(caller, project_id)
+    ]
 
 
 @router.post("/cohorts/screens", status_code=202)

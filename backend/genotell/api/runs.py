@@ -4,9 +4,11 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Body, Header, Request, Response
 
+from genotell.analyses.paper.methods import methods_of
+from genotell.analyses.paper.report import render_report
 from genotell.analyses.publishing import REPORT_FILE
+from genotell.analyses.record import Methods
 from genotell.analyses.registry import REGISTRY
-from genotell.analyses.report import render_report
 from genotell.api.dependencies import SignedIn
 from genotell.api.listing import Listed
 from genotell.api.responses import TablePage, TableQuery, download, download_zip, table_response
@@ -89,10 +91,17 @@ def get_figure(caller: SignedIn, run_id: str, name: str, request: Request) -> Re
     return Response(drawn, media_type="application/json")
 
 
+@router.get("/runs/{run_id}/methods")
+def get_methods(caller: SignedIn, run_id: str) -> Methods:
+    """The methods of a finished run as prose, with references and the command that repeats it."""
+    return methods_of(runs.result_to_report(caller, run_id))
+
+
 @router.get("/runs/{run_id}/report", response_class=Response)
 def download_report(caller: SignedIn, run_id: str) -> Response:
     """A self-contained HTML page."""
-    page = render_report(runs.open_result(caller, run_id))
+    result = runs.result_to_report(caller, run_id)
+    page = render_report(result, methods_of(result))
     return download([page.encode()], REPORT_FILE, "text/html")
 
 

@@ -6,12 +6,11 @@ from pathlib import Path
 import click
 
 from genotell import __version__
-from genotell.analyses.declaration import QUEUES, Queue
+from genotell.analyses.declaration import QUEUES, Queue, flag
 from genotell.cli.admin import COMMANDS
 from genotell.cli.data import import_, inspect
 from genotell.cli.genes import gene
 from genotell.cli.library import library
-from genotell.cli.options import flag
 from genotell.cli.run import run
 from genotell.errors import GenotellError
 from genotell.garbage import collect_seldom

@@ -8,16 +8,11 @@ from typing import Literal, get_args, get_origin
 import click
 from pydantic.fields import FieldInfo
 
-from genotell.analyses.declaration import OnProgress
+from genotell.analyses.declaration import OnProgress, flag
 
 server_option = click.option(
     "--server", metavar="URL", required=True, help="Signed in to by $GENOTELL_TOKEN."
 )
-
-
-def flag(name: str) -> str:
-    """The option for an input or a parameter."""
-    return f"--{name.replace('_', '-')}"
 
 
 def option_for(name: str, field: FieldInfo) -> click.Option:

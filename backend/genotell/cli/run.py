@@ -7,10 +7,10 @@ from typing import Any
 
 import click
 
-from genotell.analyses.declaration import Analysis
+from genotell.analyses.declaration import Analysis, flag
 from genotell.analyses.publishing import RECORD_FILE, publishing
 from genotell.analyses.record import RunRecord
-from genotell.cli.options import flag, option_for, progress_display
+from genotell.cli.options import option_for, progress_display
 from genotell.threads import default_threads, thread_environment
 
 
@@ -80,7 +80,7 @@ def _run(
         click.echo(f"Note: {notice}", err=True)
     for name, value in record.summary.items():
         click.echo(f"{name}\t{value}")
-    click.echo(f"Results are in {out}; report.html shows them.", err=True)
+    click.echo(f"Results are in {out}; report.html shows them, with their methods.", err=True)
 
 
 class _Analyses(click.Group):

@@ -4,10 +4,10 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from genotell.analyses.declaration import Analysis, Input
-from genotell.analyses.record import InputRecord
 from genotell.analyses.registry import find_analysis
 from genotell.errors import ConflictError, InputError, Problem
 from genotell.jobs.messages import InputSource
+from genotell.jobs.provenance import input_record
 from genotell.states import ACTIVE, State
 from genotell.store.files import Files
 from genotell.store.models import Dataset, LogLine, Run, Shard, now
@@ -44,7 +44,7 @@ def start_if_ready(session: Session, run: Run, memory_bytes: int) -> None:
         {
             name: InputSource(
                 path=f"{dataset.run.folder}/{dataset.output}",
-                record=InputRecord(name=dataset.name, sha256=dataset.sha256, facts=dataset.facts),
+                record=input_record(dataset),
                 is_borrowed=dataset.project_id != run.project_id,
             )
             for name, dataset in datasets.items()

@@ -1,7 +1,9 @@
 """Runs: submitting and steering them, and reading their results."""
 
+import re
 import tempfile
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import IO, Any
@@ -10,18 +12,23 @@ from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
 from genotell.analyses.export import export
-from genotell.analyses.registry import find_analysis
+from genotell.analyses.record import InputRecord
+from genotell.analyses.registry import REGISTRY, find_analysis
 from genotell.analyses.result import Result
 from genotell.errors import ConflictError, NotFoundError, validated
 from genotell.formats.archives import zipped
+from genotell.formats.layout import sample_named_after
 from genotell.formats.source import Source
 from genotell.jobs import lifecycle
+from genotell.jobs.provenance import input_record
 from genotell.services.caller import Caller
 from genotell.services.datasets import refuse_if_in_use
 from genotell.services.quotas import check_room
 from genotell.services.sharing import usable_dataset
 from genotell.store.files import run_key
 from genotell.store.models import IMPORT, Dataset, LogLine, Project, Run
+
+_TITLES = re.compile(f"^(({'|'.join(re.escape(each.title) for each in REGISTRY.values())}) of )+")
 
 
 def list_runs(caller: Caller, project_id: str) -> Sequence[Run]:
@@ -65,13 +72,13 @@ def submit(
     datasets = {
         slot: usable_dataset(caller, id_) for slot, (_, id_) in analysis.slots(inputs).items()
     }
-    subject = "expression" if "expression" in datasets else next(iter(datasets))
-    subjects = [each.name for slot, each in datasets.items() if slot.partition(".")[0] == subject]
+    subject = analysis.input_of("expression" if "expression" in datasets else next(iter(datasets)))
+    names = [each.name for slot, each in datasets.items() if analysis.input_of(slot) == subject]
     run = Run(
         project_id=project.id,
         user_id=caller.user.id,
         kind=kind,
-        name=name or f"{analysis.title} of {', '.join(subjects)}"[:200],
+        name=name or default_name(analysis.title, names),
         queue=analysis.queue,
         inputs=dict(inputs),
         parameters=settings,
@@ -86,6 +93,19 @@ def submit(
     lifecycle.start_if_ready(caller.session, run, caller.store.settings.memory_bytes)
     caller.commit(f"started {kind}", run.name, project.id)
     return run
+
+
+def default_name(title: str, datasets: Sequence[str]) -> str:
+    """A run is named after the files that its data began in, and not after the runs between.
+
+    >>> default_name("Pan-cancer view", ["Alteration screen of GBM", "LUAD.tsv.gz"])
+    'Pan-cancer view of GBM and LUAD'
+    >>> default_name("Cohort overview", ["GBM.tsv", "LUAD.tsv", "LUSC.tsv"])
+    'Cohort overview of GBM and 2 more'
+    """
+    first, *rest = (sample_named_after(_TITLES.sub("", name))[:70] for name in datasets)
+    others = [f"{len(rest)} more"] if rest[1:] else rest
+    return f"{title} of {' and '.join([first, *others])}"
 
 
 def get_run(caller: Caller, run_id: str) -> Run:
@@ -142,6 +162,20 @@ def open_result(caller: Caller, run_id: str) -> Result:
     return Result.open(find_analysis(kind), folder)
 
 
+def result_to_report(caller: Caller, run_id: str) -> Result:
+    """`open_result`, with what an earlier release did not record of inputs that are unchanged."""
+    result, sources = open_result(caller, run_id), get_run(caller, run_id).sources or {}
+    slots = result.analysis.slots(get_run(caller, run_id).inputs)
+
+    def completed(slot: str, record: InputRecord) -> InputRecord:
+        dataset = caller.session.get(Dataset, slots[slot][1]) if record.options is None else None
+        is_same = dataset and sources[slot]["path"] == f"{dataset.run.folder}/{dataset.output}"
+        return input_record(dataset) if dataset and is_same else record
+
+    inputs = {slot: completed(slot, record) for slot, record in result.record.inputs.items()}
+    return replace(result, record=result.record.model_copy(update={"inputs": inputs}))
+
+
 def _result_of(caller: Caller, run_id: str) -> tuple[str, Path]:
     run = get_run(caller, run_id)
     if run.folder is None:
@@ -162,7 +196,7 @@ def _drawn(kind: str, folder: Path, name: str, view: tuple[tuple[str, str], ...]
 
 def archive(caller: Caller, run_id: str) -> IO[bytes]:
     """The files that ``genotell run`` would write, zipped into a file that goes when closed."""
-    result, files = open_result(caller, run_id), caller.store.files
+    result, files = result_to_report(caller, run_id), caller.store.files
     run = get_run(caller, run_id)
     caller.commit("downloaded", run.name, run.project_id)
     with tempfile.TemporaryDirectory(dir=files.scratch) as folder:

@@ -1009,6 +1009,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{run_id}/methods": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Methods
+         * @description The methods of a finished run as prose, with references and the command that repeats it.
+         */
+        get: operations["get_methods"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/runs/{run_id}/report": {
         parameters: {
             query?: never;
@@ -2671,7 +2691,7 @@ export interface components {
             given_as?: "file" | "value" | "dataset";
             /**
              * Path
-             * @description As it was typed, in a run without a server.
+             * @description Where it was, in a run without a server.
              */
             path?: string | null;
             /**
@@ -2752,6 +2772,28 @@ export interface components {
              * @enum {string}
              */
             role: "owner" | "editor" | "viewer";
+        };
+        /**
+         * Methods
+         * @description What a paper needs to say of a run.
+         */
+        Methods: {
+            /** Paragraphs */
+            paragraphs: string[];
+            /**
+             * References
+             * @description Those that the paragraphs cite.
+             */
+            references: string[];
+            /** Bibtex */
+            bibtex: string;
+            /**
+             * Command
+             * @description Repeats the run, in a POSIX shell.
+             */
+            command: string;
+            /** Files */
+            files: components["schemas"]["NeededFile"][];
         };
         /**
          * MethylMixParameters
@@ -2857,6 +2899,31 @@ export interface components {
              * @description Of any copy of this model, newest first.
              */
             validations: components["schemas"]["Run"][];
+        };
+        /**
+         * NeededFile
+         * @description An input, as the repeating command names it.
+         */
+        NeededFile: {
+            /**
+             * Slot
+             * @description Its key among the record's inputs.
+             */
+            slot: string;
+            /** Path */
+            path: string;
+            /** Sha256 */
+            sha256: string;
+            /**
+             * Is Stored
+             * @description Whether it is a dataset's archive, and not the upload.
+             */
+            is_stored: boolean;
+            /**
+             * Note
+             * @description How to get it, if it is not simply the user's file.
+             */
+            note: string | null;
         };
         /** NewPassword */
         NewPassword: {
@@ -6578,6 +6645,37 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description Refused */
+            "4XX": {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Failure"];
+                };
+            };
+        };
+    };
+    get_methods: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Methods"];
                 };
             };
             /** @description Refused */

@@ -92,6 +92,16 @@ AMARETTO = Analysis(
     ),
     one_of=("copy_number", "methylation", "drivers"),
     parameters=AmarettoParameters,
+    headlines={
+        "n_training_patients": "Training patients",
+        "n_test_patients": "Held-out patients",
+        "n_genes": "Genes",
+        "n_modules": "Modules",
+        "n_candidates": "Candidate drivers",
+        "n_drivers": "Drivers",
+        "mean_r2_train": "Mean R² in training",
+        "mean_r2_test": "Mean R², held out",
+    },
     view=ModuleView,
     outputs={"model": "modules"},
     examples=(

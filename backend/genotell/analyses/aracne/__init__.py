@@ -51,6 +51,13 @@ ARACNE = Analysis(
         ),
     ),
     parameters=AracneParameters,
+    headlines={
+        "n_samples": "Samples",
+        "n_genes": "Genes",
+        "n_regulators": "Regulators",
+        "n_targets": "Targets",
+        "n_edges": "Edges",
+    },
     tables=(
         TableSpec(
             "network",

@@ -153,6 +153,13 @@ ASSOCIATE = Analysis(
         Input("gene_sets", "gene_sets", "Gene sets", "A GMT of your signatures.", repeated=True),
     ),
     parameters=AssociationParameters,
+    headlines={
+        "n_cohorts": "Cohorts",
+        "n_patients": "Patients",
+        "n_subjects": "Subjects",
+        "n_tests": "Tests",
+        "n_significant": "Significant at q < 0.05",
+    },
     view=PairView,
     examples=(
         Example(

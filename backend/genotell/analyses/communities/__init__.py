@@ -87,6 +87,14 @@ COMMUNITIES = Analysis(
         ),
     ),
     parameters=CommunitiesParameters,
+    headlines={
+        "n_cohorts": "Cohorts",
+        "n_modules": "Modules",
+        "n_linked_modules": "Linked modules",
+        "n_edges": "Edges",
+        "n_communities": "Communities",
+        "n_drivers": "Drivers",
+    },
     view=CommunityView,
     outputs={"network": "gene_sets"},
     examples=(

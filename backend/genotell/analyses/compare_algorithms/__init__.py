@@ -50,6 +50,13 @@ COMPARE_ALGORITHMS = Analysis(
     inputs=(modelling.EXPRESSION, *modelling.DNA_INPUTS, modelling.RESTRICT_TO),
     one_of=("mutations", "copy_number"),
     parameters=CompareParameters,
+    headlines={
+        "n_patients": "Patients",
+        "n_events": "Events",
+        "n_algorithms": "Algorithms",
+        "best_algorithm": "Best algorithm",
+        "best_mean_auroc": "Its mean AUROC",
+    },
     tables=(
         TableSpec(
             "algorithms",

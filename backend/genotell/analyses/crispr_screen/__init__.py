@@ -153,6 +153,14 @@ CRISPR_SCREEN = Analysis(
         ),
     ),
     parameters=CrisprParameters,
+    headlines={
+        "n_cells": "Cells used",
+        "n_controls": "Control cells",
+        "n_targets": "Targets",
+        "n_significant": "Targets with a signature",
+        "mean_auroc_expression": "Mean AUROC on expression",
+        "mean_auroc_viper": "Mean AUROC on VIPER activity",
+    },
     tables=TABLES,
     gene_page=(
         GeneRows(

@@ -81,6 +81,13 @@ DECONVOLVE = Analysis(
         ),
     ),
     parameters=DeconvolutionParameters,
+    headlines={
+        "n_samples": "Samples",
+        "n_fitted": "Samples with fractions",
+        "n_cell_types": "Cell types",
+        "n_signature_genes": "Genes in the signature",
+        "n_shared_genes": "Of which measured",
+    },
     outputs={"cell_fractions": "clinical"},
     examples=(
         Example(

@@ -104,6 +104,13 @@ ENRICHMENT = Analysis(
         ),
     ),
     parameters=EnrichmentParameters,
+    headlines={
+        "n_cohorts": "Cohorts",
+        "n_modules": "Modules",
+        "n_enriched_modules": "Modules with an enriched set",
+        "n_sets": "Gene sets",
+        "n_enrichments": "Enrichments",
+    },
     view=SetView,
     examples=(
         Example(

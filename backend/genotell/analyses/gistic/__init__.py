@@ -80,6 +80,13 @@ GISTIC = Analysis(
         ),
     ),
     parameters=GisticParameters,
+    headlines={
+        "n_patients": "Tumours",
+        "n_amplification_peaks": "Amplification peaks",
+        "n_deletion_peaks": "Deletion peaks",
+        "n_arms_gained": "Arms gained",
+        "n_arms_lost": "Arms lost",
+    },
     view=GisticView,
     outputs={"peak_set": "peaks", "copy_number": "copy_number"},
     examples=(Example("Simulated GISTIC", {"copy_number": "simulated_segments.seg"}),),

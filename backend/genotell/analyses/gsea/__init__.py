@@ -107,6 +107,14 @@ GSEA = Analysis(
         Input("id_map", "id_map", "Mapping table", "The genes of probes, if a file names none."),
     ),
     parameters=GseaParameters,
+    headlines={
+        "n_used": "Experiments used",
+        "n_tests": "Tests",
+        "n_enriched": "Enriched",
+        "n_driver_modules": "Tests of a target's own modules",
+        "n_as_expected": "Moved as expected",
+        "n_opposite": "Moved the other way",
+    },
     view=SetView,
     examples=(
         Example(

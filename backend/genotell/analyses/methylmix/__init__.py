@@ -66,6 +66,14 @@ METHYLMIX = Analysis(
         ),
     ),
     parameters=MethylMixParameters,
+    headlines={
+        "n_tumours": "Tumours",
+        "n_normals": "Normals",
+        "n_genes": "Genes tested",
+        "n_drivers": "Methylation-driven genes",
+        "n_hyper": "Hypermethylated",
+        "n_hypo": "Hypomethylated",
+    },
     outputs={"methylation": "methylation"},
     examples=(
         Example(

@@ -130,6 +130,16 @@ ANALYSIS = Analysis(
         ),
     ),
     parameters=OverviewParameters,
+    headlines={
+        "n_cohorts": "Cohorts",
+        "n_samples": "Samples",
+        "n_normals": "Normals",
+        "n_failed": "Failed samples",
+        "n_outliers": "Outliers",
+        "n_near_duplicates": "Near duplicates",
+        "n_with_mutations": "With mutation data",
+        "n_with_copy_number": "With copy number",
+    },
     view=OverviewView,
     examples=(
         Example(

@@ -50,6 +50,7 @@ PAN_CANCER = Analysis(
         ),
     ),
     parameters=PanCancerParameters,
+    headlines={"n_cohorts": "Cohorts", "n_events": "Events tested", "n_detectable": "Detectable"},
     tables=(
         TableSpec(
             "cohorts",

@@ -35,6 +35,13 @@ PREDICT = Analysis(
         ),
     ),
     parameters=ScoringParameters,
+    headlines={
+        "model": "Model",
+        "n_samples": "Samples",
+        "n_samples_without_calls": "Samples without calls",
+        "n_events": "Events in the model",
+        "n_detectable": "Events that it can call",
+    },
     examples=(
         Example(
             "Simulated biopsies",

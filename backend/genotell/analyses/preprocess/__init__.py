@@ -105,6 +105,15 @@ ANALYSIS = Analysis(
         ),
     ),
     parameters=PreprocessParameters,
+    headlines={
+        "n_samples": "Samples",
+        "n_genes": "Genes",
+        "n_imputed": "Values imputed",
+        "n_batches": "Batches",
+        "n_batch_genes": "Genes with a batch effect",
+        "median_batch_share": "Median share of variance from batch",
+        "median_batch_share_after": "The same after correction",
+    },
     outputs={"expression": "expression", "transform": "transform"},
     examples=(
         Example(

@@ -12,6 +12,7 @@ REGULONS = Analysis(
     queue="quick",
     inputs=(explorer.NETWORK,),
     parameters=Parameters,
+    headlines={"n_regulators": "Regulators", "n_targets": "Targets", "n_edges": "Edges"},
     tables=(TableSpec("network", "Every edge.", explorer.EDGE_COLUMNS), explorer.REGULONS),
     gene_page=explorer.GENE_PAGE,
     figures=explorer.FIGURES,

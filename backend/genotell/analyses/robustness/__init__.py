@@ -148,6 +148,13 @@ ROBUSTNESS = Analysis(
     ),
     one_of=("mutations", "copy_number"),
     parameters=RobustnessParameters,
+    headlines={
+        "n_patients": "Patients",
+        "n_events": "Events",
+        "n_repeats": "Repeats",
+        "algorithm": "Algorithm",
+        "median_reads": "Median reads per sample",
+    },
     tables=(
         TableSpec(
             "curves",

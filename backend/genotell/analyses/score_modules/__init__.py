@@ -56,6 +56,11 @@ SCORE_MODULES = Analysis(
         Input("expression", "expression", "Expression", "From one sample up.", required=True),
     ),
     parameters=ScoringParameters,
+    headlines={
+        "n_samples": "Samples",
+        "n_modules": "Modules",
+        "mean_r2": "Mean R² of the programs",
+    },
     examples=(
         Example(
             "Modules in the second cohort",

@@ -119,6 +119,16 @@ SCREEN = Analysis(
     ),
     one_of=("mutations", "copy_number"),
     parameters=ScreenParameters,
+    headlines={
+        "n_patients": "Patients",
+        "n_events": "Events tested",
+        "n_detectable": "Detectable",
+        "n_explained_by_covariates": "No evidence beyond a covariate",
+        "mean_auroc_mutations": "Mean AUROC of mutations",
+        "mean_auroc_amplifications": "Mean AUROC of amplifications",
+        "mean_auroc_deletions": "Mean AUROC of deletions",
+        "n_likely_swaps": "Likely sample swaps",
+    },
     outputs={"model": "model"},
     bytes_per_value=40,
     tables=(

@@ -43,6 +43,15 @@ VALIDATE = Analysis(
     inputs=(modelling.MODEL, modelling.EXPRESSION, *modelling.DNA_INPUTS),
     one_of=("mutations", "copy_number"),
     parameters=ValidateParameters,
+    headlines={
+        "n_patients": "Patients",
+        "n_events": "Events tested",
+        "n_detectable": "Detectable in the screen",
+        "mean_auroc": "Their mean AUROC here",
+        "mean_screen_auroc": "Their mean AUROC in the screen",
+        "calibration_error": "Calibration error",
+        "n_likely_swaps": "Likely sample swaps",
+    },
     tables=(
         TableSpec(
             "events",

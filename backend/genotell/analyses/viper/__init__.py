@@ -55,6 +55,13 @@ VIPER = Analysis(
         explorer.NETWORK,
     ),
     parameters=ViperParameters,
+    headlines={
+        "n_samples": "Samples",
+        "n_genes": "Genes",
+        "n_regulators": "Regulators in the network",
+        "n_scored": "Regulators scored",
+        "coverage": "Share of edges measured",
+    },
     tables=(
         TableSpec(
             "activity",

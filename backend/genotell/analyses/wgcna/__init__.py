@@ -84,6 +84,13 @@ WGCNA = Analysis(
         Input("expression", "expression", "Expression", "Best 20 samples or more.", required=True),
     ),
     parameters=WgcnaParameters,
+    headlines={
+        "n_samples": "Samples",
+        "n_genes": "Genes",
+        "n_modules": "Modules",
+        "n_assigned": "Genes in a module",
+        "power": "Soft-threshold power",
+    },
     tables=(
         TableSpec(
             "modules",

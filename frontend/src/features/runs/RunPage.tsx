@@ -1,17 +1,18 @@
-import { Button, Group, Menu, Progress, Tabs } from "@mantine/core";
+import { Button, Group, Menu, Progress, Stack, Tabs, Text } from "@mantine/core";
 import { IconChevronDown, IconDownload } from "@tabler/icons-react";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import { api, apiUrl, type Run } from "../../api/client";
-import { isActive, ofRun, useAnalyses, useRun } from "../../api/queries";
+import { isActive, ofRun, useAnalyses, useRun, useRuns } from "../../api/queries";
 import { DeleteButton } from "../../components/DeleteButton";
 import { Figure } from "../../components/Figure";
 import { Page, Section } from "../../components/layout";
-import { ButtonLink, formLink, TextLink } from "../../components/links";
+import { ButtonLink, formLink, RunLink, TextLink } from "../../components/links";
 import { Loaded, Notices, ProblemAlert, StateBadge } from "../../components/states";
 import { duration, moment, percent } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 import { designOf } from "./designs";
 import { RunLog, RunRecord, RunTables } from "./details";
+import { RunMethods } from "./RunMethods";
 
 export function RunPage() {
   const { projectId, runId } = useParams({ from: "/app/projects/$projectId/runs/$runId" });
@@ -159,14 +160,39 @@ function Unfinished({ run }: { run: Run }) {
           />
         </Section>
       )}
+      {isActive(run) && <Awaited run={run} />}
       <RunLog key={run.state} run={run} />
     </>
   );
 }
 
+/** The runs that are still making its inputs. */
+function Awaited({ run }: { run: Run }) {
+  const inputs = Object.values(run.inputs).flat();
+  const makers = useRuns(run.project_id).data?.filter(({ outputs }) =>
+    Object.values(outputs).some((id) => inputs.includes(id)),
+  );
+  if (!makers?.some(isActive)) return null;
+  return (
+    <Section title="Runs that it waits for">
+      {makers.map((maker) => (
+        <Stack key={maker.id} gap={4}>
+          <Group justify="space-between">
+            <RunLink run={maker} />
+            <Text size="sm" c="dimmed">
+              {maker.status}
+            </Text>
+          </Group>
+          <Progress value={100 * maker.progress} aria-label={`Progress of ${maker.name}`} />
+        </Stack>
+      ))}
+    </Section>
+  );
+}
+
 function Finished({ run }: { run: Run }) {
   const [url, setUrl] = useUrlState();
-  const tab = url.tab === "tables" || url.tab === "record" ? url.tab : "results";
+  const tab = ["tables", "methods", "record"].find((name) => name === url.tab) ?? "results";
   const analysis = useAnalyses().data?.find(({ kind }) => kind === run.kind);
   const { Results } = designOf(run.kind);
   const figures = analysis?.figures.filter(({ needs }) => !needs?.length);
@@ -176,6 +202,7 @@ function Finished({ run }: { run: Run }) {
         <Tabs.List>
           <Tabs.Tab value="results">Results</Tabs.Tab>
           <Tabs.Tab value="tables">Tables</Tabs.Tab>
+          <Tabs.Tab value="methods">Methods</Tabs.Tab>
           <Tabs.Tab value="record">Settings and log</Tabs.Tab>
         </Tabs.List>
       </Tabs>
@@ -192,6 +219,7 @@ function Finished({ run }: { run: Run }) {
         </>
       )}
       {tab === "tables" && analysis && <RunTables run={run} analysis={analysis} />}
+      {tab === "methods" && <RunMethods run={run} />}
       {tab === "record" && (
         <>
           <RunRecord run={run} />

@@ -1,0 +1,1 @@
+"""What takes a result into a paper: its methods, references, repeating command and report."""
