@@ -65,7 +65,7 @@ def test_a_stored_runs_command_repeats_it(stored, tmp_path, monkeypatch):
         (tmp_path / file["path"]).write_bytes(data)
     monkeypatch.chdir(tmp_path)
 
-    assert "Model (from an earlier Genotell run of “Alteration screen”" in methods["paragraphs"][0]
+    assert "model (from an earlier Genotell run of “Alteration screen”" in methods["paragraphs"][0]
     assert "--genome hg38" in methods["command"]
     pd.testing.assert_frame_equal(
         pd.read_csv(io.StringIO(service.table(run["id"], "events")), sep="\t")[["gene", "auroc"]],

@@ -91,7 +91,8 @@ def methods_of(result: Result) -> Methods:
 
 
 def _describe_all(spec: Input, given: list[InputRecord]) -> str:
-    return f"{spec.title.lower()} ({'; '.join(_describe(spec.name, each) for each in given)})"
+    title = "genes to train on" if spec.name == "restrict_to" else spec.title.lower()
+    return f"the {title} ({'; '.join(_describe(spec.name, each) for each in given)})"
 
 
 def _describe(name: str, given: InputRecord) -> str:
