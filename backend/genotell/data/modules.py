@@ -50,6 +50,8 @@ class Modules(Dataset):
     n_patients: int
     patients: list[str] = field(default_factory=list)
     """The `patient_token` of each patient that it was learnt from, if they are known."""
+    directions: pl.DataFrame | None = None
+    """If known, each driver's symbol and direction: a comma list of gain, loss, hyper, hypo."""
 
     def __post_init__(self) -> None:
         if any(getattr(self, name).columns != columns for name, columns in _COLUMNS.items()):

@@ -1,4 +1,4 @@
-"""A matrix of tests, as dots whose colour is the effect and whose size says whether it is sure."""
+"""A matrix of tests, as triangles that point and are coloured by effect, and are large if sure."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from genotell.figures.heatmaps import DIVERGING
 from genotell.figures.style import MUTED, figure, plain
 
 _MOST_ROWS, _MOST_COLUMNS = 30, 24
+_POINTING = {1: "triangle-up", -1: "triangle-down"}
 
 
 def leading(tests: pl.LazyFrame) -> pl.DataFrame:
@@ -42,6 +43,7 @@ def dot_matrix(
             "cmin": -limit,
             "cmax": limit,
             "size": np.where(dots["is_sure"].to_numpy(), 17, 8),
+            "symbol": dots["value"].sign().replace_strict(_POINTING, default="circle").to_list(),
             "opacity": 1,
             "line": {"color": MUTED, "width": 0.5},
             "colorbar": {
@@ -60,4 +62,6 @@ def dot_matrix(
 
 
 def _axis(names: pl.Series) -> dict[str, Any]:
-    return {"tickvals": list(range(len(names))), "ticktext": [plain(name[:50]) for name in names]}
+    """Long names lose their middle, since their ends tell them apart."""
+    short = (name if len(name) <= 50 else f"{name[:20]}…{name[-29:]}" for name in names)
+    return {"tickvals": list(range(len(names))), "ticktext": list(map(plain, short))}

@@ -1,5 +1,8 @@
 """Networks as points and lines."""
 
+from itertools import cycle
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
@@ -8,8 +11,10 @@ from scipy.sparse.csgraph import shortest_path
 from scipy.spatial.distance import cdist
 
 from genotell.data.datasets import positions
+from genotell.figures.groups import SYMBOLS
 from genotell.figures.style import figure, plain
 
+_DASHES = ("solid", "dash", "dot")
 _LAYOUT_ROUNDS = 100
 
 
@@ -17,25 +22,27 @@ def graph(nodes: pl.DataFrame, edges: pl.DataFrame, colours: dict[str, str]) -> 
     """Up to a thousand or so nodes, laid out the same way on every call.
 
     `nodes` has columns id, label (shown; may be empty), hover, size and group, and `edges` has
-    source and target (ids) and group. `colours` gives each group's colour, in the legend's order.
-    A node's ``customdata`` is its group and id. Columns x and y, if given, place the nodes.
+    source and target (ids) and group. `colours` gives each group's colour, in the legend's order,
+    those of edges first. A node's ``customdata`` is its group and id. Columns x and y, if given,
+    place the nodes; otherwise the graph is stretched to the page, to make room for its labels.
     """
     ends = np.column_stack([positions(edges[end], nodes["id"]) for end in ("source", "target")])
     places = nodes.select("x", "y").to_numpy() if "x" in nodes else _lay_out(nodes.height, ends)
     traces = []
-    for group, colour in colours.items():
+    for (group, colour), dash in zip(colours.items(), cycle(_DASHES)):
         if (chosen := ends[(edges["group"] == group).to_numpy()]).size:
             gaps = np.full((len(chosen), 1, 2), np.nan)
             x, y = np.hstack([places[chosen], gaps]).reshape(-1, 2).T
-            line = {"color": colour, "width": 1}
+            look = {"line": {"color": colour, "width": 1, "dash": dash}, "opacity": 0.8}
             traces.append(
-                go.Scatter(x=x, y=y, mode="lines", line=line, opacity=0.5, name=plain(group))
+                go.Scatter(x=x, y=y, mode="lines", name=plain(group), hoverinfo="skip", **look)
             )
-    for group, colour in colours.items():
-        if (members := (nodes["group"] == group).to_numpy()).any():
-            traces.append(_nodes(nodes.filter(members), places[members], group, colour))
-    plot = figure(traces, xaxis_visible=False, yaxis={"visible": False, "scaleanchor": "x"})
-    return plot.update_traces(hoverinfo="skip", selector={"mode": "lines"})
+    for group, symbol in zip((g for g in colours if g in nodes["group"]), cycle(SYMBOLS)):
+        members = (nodes["group"] == group).to_numpy()
+        marker = {"color": colours[group], "symbol": symbol, "opacity": 1}
+        traces.append(_nodes(nodes.filter(members), places[members], group, marker))
+    yaxis = {"visible": False, "scaleanchor": "x" if "x" in nodes else None}
+    return figure(traces, xaxis_visible=False, yaxis=yaxis)
 
 
 def _lay_out(n_nodes: int, ends: np.ndarray) -> np.ndarray:
@@ -56,7 +63,9 @@ def _lay_out(n_nodes: int, ends: np.ndarray) -> np.ndarray:
     return places
 
 
-def _nodes(nodes: pl.DataFrame, places: np.ndarray, group: str, colour: str) -> go.Scatter:
+def _nodes(
+    nodes: pl.DataFrame, places: np.ndarray, group: str, marker: dict[str, Any]
+) -> go.Scatter:
     return go.Scatter(
         x=places[:, 0],
         y=places[:, 1],
@@ -68,5 +77,5 @@ def _nodes(nodes: pl.DataFrame, places: np.ndarray, group: str, colour: str) -> 
         hovertext=[plain(text) for text in nodes["hover"]],
         hovertemplate="%{hovertext}<extra></extra>",
         customdata=nodes.select("group", "id").rows(),
-        marker={"color": colour, "size": nodes["size"].to_list(), "opacity": 1},
+        marker=marker | {"size": nodes["size"].to_list()},
     )

@@ -9,14 +9,13 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
-from plotly.colors import qualitative
 
 from genotell.data.grouping import as_labels, is_grouping
 from genotell.figures.heatmaps import SEQUENTIAL
 from genotell.figures.style import MUTED, PALETTE, plain
 
-_COLOURS = (*PALETTE, *qualitative.Dark24[:5], *qualitative.Dark24[6:])  # all but its black
-_SYMBOLS = ("circle", "diamond")
+SYMBOLS = ("circle", "diamond", "square", "triangle-up", "cross", "triangle-down", "x")
+"""Beside colours, for those who cannot tell them apart. One fewer, so that pairs do not repeat."""
 _MIN_FOR_CONTOURS = 10
 _GRID = 48
 _ENCLOSED = (0.8, 0.4)
@@ -25,12 +24,10 @@ _ENCLOSED = (0.8, 0.4)
 def group_colours(labels: pl.Series) -> dict[str, str]:
     """A colour for each of the largest groups, in natural order."""
     sizes = labels.drop_nulls().alias("label").value_counts()
-    largest = sizes.sort(-pl.col("count").cast(pl.Int64), "label").head(
-        len(_COLOURS) * len(_SYMBOLS)
-    )
+    largest = sizes.sort(-pl.col("count").cast(pl.Int64), "label").head(len(PALETTE) * len(SYMBOLS))
     number = pl.col("label").str.extract(r"(\d+)").cast(pl.Float64, strict=False)
     ordered = largest.sort(pl.col("label").str.extract(r"^(\D*)"), number, "label")["label"]
-    return {label: _COLOURS[place % len(_COLOURS)] for place, label in enumerate(ordered)}
+    return {label: PALETTE[place % len(PALETTE)] for place, label in enumerate(ordered)}
 
 
 def coloured_points(points: pl.DataFrame, *, title: str, **style: Any) -> list[go.Scatter]:
@@ -56,7 +53,9 @@ def coloured_points(points: pl.DataFrame, *, title: str, **style: Any) -> list[g
         )
 
     unknown, known = points.filter(pl.col("colour").is_null()), points.drop_nulls("colour")
-    traces = [trace(unknown, "unknown", color=MUTED, opacity=0.4)] if unknown.height else []
+    traces = (
+        [trace(unknown, "unknown", color=MUTED, symbol="circle-open")] if unknown.height else []
+    )
     if not is_grouping(points["colour"]):
         bar = {"title": {"text": plain(title), "side": "right"}, "thickness": 12, "outlinewidth": 0}
         values = known["colour"].cast(pl.Float64).to_numpy()
@@ -64,11 +63,9 @@ def coloured_points(points: pl.DataFrame, *, title: str, **style: Any) -> list[g
     labels = as_labels(known["colour"])
     colours = group_colours(labels)
     if (rest := known.filter(~labels.is_in(list(colours)))).height:
-        traces.append(trace(rest, "other", color=MUTED))
+        traces.append(trace(rest, "other", color=MUTED, symbol="square-open"))
     return traces + [
-        trace(
-            known.filter(labels == label), label, color=colour, symbol=_SYMBOLS[at // len(_COLOURS)]
-        )
+        trace(known.filter(labels == label), label, color=colour, symbol=SYMBOLS[at % len(SYMBOLS)])
         for at, (label, colour) in enumerate(colours.items())
     ]
 

@@ -55,15 +55,18 @@ def count_grid(
     label: Callable[[str], str] = str,
     most_rows: int = 50,
 ) -> go.Figure:
-    """How often each row and column occurs in `pairs`, for the rows that occur most.
+    """How often each row and column occurs in `pairs`, for the rows that come first.
 
-    A cell's ``customdata`` is its row and column.
+    A column note, if any, follows the count. A cell's ``customdata`` is its row and column.
     """
-    totals = pairs.group_by("row", maintain_order=True).len()
-    rows = totals.sort("len", descending=True, maintain_order=True)["row"][:most_rows]
+    rows = pairs["row"].unique(maintain_order=True)[:most_rows]
     shown = pairs.filter(pl.col("row").is_in(rows.implode()))
     counts = np.zeros((len(rows), len(columns)))
-    np.add.at(counts, (positions(shown["row"], rows), positions(shown["column"], columns)), 1)
+    places = positions(shown["row"], rows), positions(shown["column"], columns)
+    np.add.at(counts, places, 1)
+    notes = np.full(counts.shape, "", object)
+    if "note" in shown:
+        notes[places] = [f"  {plain(note)}" if note else "" for note in shown["note"]]
     cells = heatmap(
         np.where(counts, counts, np.nan),
         [label(row) for row in rows],
@@ -74,7 +77,8 @@ def count_grid(
         showscale=False,
         xgap=2,
         ygap=2,
-        texttemplate="%{z:d}",
+        text=notes,
+        texttemplate="%{z:d}%{text}",
         customdata=[[(row, column) for column in columns] for row in rows],
         hovertemplate=f"%{{y}}<br>%{{x}}<br>{value}: %{{z}}<extra></extra>",
     )

@@ -50,12 +50,7 @@ def regulon_graph(network: pl.LazyFrame, regulator: str) -> go.Figure:
         size=pl.when(is_regulator).then(18).otherwise(9),
         group=pl.when(is_regulator).then(pl.lit("Regulator")).otherwise(pl.lit("Target")),
     )
-    return widened(graph(nodes, edges, MODE_COLOURS | {"Regulator": MARK, "Target": MUTED}))
-
-
-def widened(plot: go.Figure) -> go.Figure:
-    """A graph stretched to the page's width, which makes room for a label on every gene."""
-    return plot.update_yaxes(scaleanchor=False)
+    return graph(nodes, edges, MODE_COLOURS | {"Regulator": MARK, "Target": MUTED})
 
 
 def edges_of(table: pl.LazyFrame, regulator: str) -> pl.DataFrame:

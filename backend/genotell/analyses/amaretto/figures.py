@@ -40,8 +40,8 @@ def fit(result: Result, view: ModuleView) -> go.Figure:
     """Each module's R² against its size."""
     modules = result.table("fit").collect()
     series = {
-        "r2_train": ("Training patients", MUTED),
-        "r2_test": ("Held-out patients", _REPRESSES),
+        "r2_train": ("Training patients", MUTED, "circle-open"),
+        "r2_test": ("Held-out patients", _REPRESSES, "circle"),
     }
     points = [
         go.Scatter(
@@ -49,12 +49,12 @@ def fit(result: Result, view: ModuleView) -> go.Figure:
             y=modules[column].clip(-0.5).to_numpy(),
             mode="markers",
             name=name,
-            marker={"color": colour, "size": 8, "opacity": 0.8},
+            marker={"color": colour, "size": 8, "opacity": 0.8, "symbol": symbol},
             customdata=modules.select(pl.lit("Module"), pl.col("module").cast(pl.String)).rows(),
             text=modules[column].to_list(),
             hovertemplate="Module %{customdata[1]}<br>%{x} genes, R² %{text:.2f}<extra></extra>",
         )
-        for column, (name, colour) in series.items()
+        for column, (name, colour, symbol) in series.items()
         if modules[column].count()
     ]
     axes = {"xaxis": {"title": "Genes in the module", "rangemode": "tozero"}}
@@ -149,7 +149,7 @@ def network(result: Result, view: ModuleView) -> go.Figure:
         label=pl.when(modules.height <= _MOST_LABELS)
         .then(pl.format("M{}", "module"))
         .otherwise(pl.lit("")),
-        hover=pl.format("Module {}: {} genes", "module", "n_genes"),
+        hover=pl.format("Module {}: {} ({} genes)", "module", "name", "n_genes"),
         size=6 + 12 * (pl.col("n_genes") / pl.max("n_genes")).sqrt(),
         group=pl.lit("Module"),
     )
@@ -239,13 +239,13 @@ def _samples(result: Result, x: np.ndarray, y: np.ndarray, **style: Any) -> list
             mode="markers",
             name=name,
             legendgroup=name,
-            marker={"color": colour, "size": 6, "opacity": 0.75},
+            marker={"color": colour, "size": 6, "opacity": 0.75, "symbol": symbol},
             hovertemplate="%{text}<extra></extra>",
             **style,
         )
-        for name, colour, chosen in (
-            ("Training", MUTED, ~held_out),
-            ("Held out", _REPRESSES, held_out),
+        for name, colour, symbol, chosen in (
+            ("Training", MUTED, "circle-open", ~held_out),
+            ("Held out", _REPRESSES, "circle", held_out),
         )
         if chosen.any()
     ]

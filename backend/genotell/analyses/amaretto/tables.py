@@ -129,6 +129,7 @@ def tabulate(job: AmarettoJob) -> Findings:
         members=members.select("gene", "symbol", "module", "averaged"),
         programs=programs.select("module", "driver", "symbol", "weight"),
         fit=main.fit.select("module", "r2_train", "r2_test"),
+        directions=programs.select("symbol", "direction").unique(maintain_order=True),
         standard=cohort.standard,
         covariates=[job.clinical.find(name) for name in job.parameters.covariates],
         n_patients=cohort.n_train,

@@ -73,6 +73,7 @@ def forest(result: Result, view: PairView) -> go.Figure:
     tests = pl.concat([tests.sort("cohort"), pooled.head(1)], how="diagonal_relaxed")
     names = tests["cohort"].fill_null("Pooled")
     effect, is_pooled = tests["effect"].to_numpy(), tests["cohort"].is_null().to_numpy()
+    is_sure = tests["q_value"].to_numpy() < 0.05
     points = go.Scatter(
         x=effect,
         y=np.arange(tests.height),
@@ -90,9 +91,9 @@ def forest(result: Result, view: PairView) -> go.Figure:
         hoverinfo="text",
         mode="markers",
         marker={
-            "symbol": np.where(is_pooled, "diamond", "square"),
+            "symbol": np.where(is_pooled, "diamond", "square") + np.where(is_sure, "", "-open"),
             "size": np.where(is_pooled, 15, 10),
-            "color": np.where(tests["q_value"].to_numpy() < 0.05, PALETTE[0], MUTED),
+            "color": np.where(is_sure, PALETTE[0], MUTED),
         },
     )
     zero = {"type": "line", "yref": "paper", "x0": 0, "x1": 0, "y0": 0, "y1": 1, "line": GUIDE}
@@ -208,7 +209,8 @@ def kaplan_meier(result: Result, view: PairView) -> go.Figure:
         return empty("No survival was tested.")
     x, time, event = found[0].select("subject", "target", "event").to_numpy().T
     is_high, traces = x > np.median(x), []
-    for name, ours, colour in (("Low", ~is_high, "deletion"), ("High", is_high, "amplification")):
+    halves = ("Low", ~is_high, "deletion", "dash"), ("High", is_high, "amplification", "solid")
+    for name, ours, colour, dash in halves:
         at, free, at_risk = survival.kaplan_meier(time[ours], event[ours] == 1)
         is_censored = np.isin(at, time[ours & (event == 0)])
         traces.append(
@@ -218,7 +220,7 @@ def kaplan_meier(result: Result, view: PairView) -> go.Figure:
                 text=np.r_[ours.sum(), at_risk],
                 name=f"{name} {plain(test['subject'])} ({ours.sum():,})",
                 mode="lines+markers",
-                line={"shape": "hv", "color": COLOURS[colour], "width": 2},
+                line={"shape": "hv", "color": COLOURS[colour], "width": 2, "dash": dash},
                 marker={"symbol": "line-ns-open", "size": np.r_[0, 7 * is_censored]},
                 hovertemplate="%{x}: %{y:.0%}, with %{text} at risk<extra></extra>",
             )

@@ -173,6 +173,7 @@ COMMUNITIES = Analysis(
             MODULE_COLUMNS
             | COMMUNITY_COLUMN
             | {"driver": _GENE["gene"], "weight": "Negative for a repressor."}
+            | {"direction": "How the cohort alters it: a comma list of gain, loss, hyper, hypo."}
             | _SYMBOL,
         ),
         TableSpec(

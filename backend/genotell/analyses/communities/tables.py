@@ -10,6 +10,7 @@ from genotell.analyses.communities import COMMUNITIES, CommunitiesParameters
 from genotell.analyses.pipeline import Findings, Job
 from genotell.data.communities import MODULE, Cohorts, Communities, count_drivers
 from genotell.data.datasets import Facts, positions, with_samples
+from genotell.data.modules import Modules
 from genotell.genome.names import identify
 from genotell.methods.communities.clusters import KEPT
 from genotell.methods.enrichment import CutOffs, Library
@@ -52,6 +53,7 @@ def tabulate(job: CommunitiesJob) -> Findings:
         cohorts, Library.bundled(), CutOffs(), protocol=job.parameters.protocol, best_only=True
     )
     modules, programs = map(cohorts.in_communities, (cohorts.modules, cohorts.programs))
+    names = modules["cohort"].unique(maintain_order=True)
     drivers, recurring = count_drivers(programs, "community"), cohorts.recurring_genes()
     ends = (
         modules[linked.edges[end]].select(pl.col(MODULE).name.suffix(f"_{end}")) for end in "ab"
@@ -69,15 +71,13 @@ def tabulate(job: CommunitiesJob) -> Findings:
         "community_enrichment": of_communities.enrichment,
         "enrichment": of_modules.enrichment,
         "recurring": recurring,
-        "programs": programs,
+        "programs": _left(programs, _directions(job, names), on=["cohort", "symbol"]),
         "members": cohorts.in_communities(cohorts.members),
     }
     tables = {
         t.name: tables[t.name].select(*t.columns) for t in COMMUNITIES.tables if not t.by_sample
     }
-    tables["driver_matrix"] = _driver_matrix(
-        programs, modules["cohort"].unique(maintain_order=True)
-    )
+    tables["driver_matrix"] = _driver_matrix(programs, names)
     network = Communities(
         ids=identify(recurring["symbol"].unique(maintain_order=True).to_list()),
         members=recurring.select(set=pl.format("Community_{}", "community"), symbol="symbol"),
@@ -85,7 +85,7 @@ def tabulate(job: CommunitiesJob) -> Findings:
     )
     summary: Facts = {
         "protocol": job.parameters.protocol,
-        "n_cohorts": modules["cohort"].n_unique(),
+        "n_cohorts": len(names),
         "n_modules": modules.height,
         "n_linked_modules": found.nodes.height,
         "n_edges": linked.edges.height,
@@ -94,6 +94,17 @@ def tabulate(job: CommunitiesJob) -> Findings:
         "n_drivers": drivers["symbol"].n_unique(),
     }
     return Findings(tables, summary, _notices(job, summary), {"network": network})
+
+
+def _directions(job: CommunitiesJob, cohorts: pl.Series) -> pl.DataFrame:
+    """Columns cohort, symbol and direction, from the runs that know how drivers are altered."""
+    schema = pl.Schema(dict.fromkeys(["symbol", "direction", "cohort"], pl.String))
+    known = [
+        run.directions.with_columns(cohort=pl.lit(cohort)).cast(schema)
+        for cohort, run in zip(cohorts, job.inputs["runs"].values(), strict=False)
+        if isinstance(run, Modules) and run.directions is not None
+    ]
+    return pl.concat([schema.to_frame(), *known])
 
 
 def _driver_matrix(programs: pl.DataFrame, cohorts: pl.Series) -> pl.DataFrame:

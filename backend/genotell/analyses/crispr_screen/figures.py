@@ -9,14 +9,14 @@ from genotell.analyses.crispr_screen.parameters import TargetView
 from genotell.analyses.result import Result
 from genotell.errors import NotFoundError
 from genotell.figures.charts import ranked_bars
-from genotell.figures.groups import coloured_points
+from genotell.figures.groups import SYMBOLS, coloured_points
 from genotell.figures.panels import on_panel, side_by_side
 from genotell.figures.style import COLOURS, GUIDE, MUTED, empty, figure, level, plain
 
 _UP, _DOWN = COLOURS["amplification"], COLOURS["deletion"]
 _FEATURES = {"expression": ("Expression", _UP, "solid"), "viper": ("VIPER activity", _DOWN, "dash")}
 _CALLS = {"perturbed": _UP, "escaped": MUTED, "not called": COLOURS["mutation"]}
-_MOST_BARS, _MOST_GUIDES, _MOST_POINTS = 60, 30, 4000
+_MOST_BARS, _MOST_GUIDES, _MOST_POINTS, _MOST_LABELS = 60, 30, 4000, 12
 
 
 def targets(result: Result, view: TargetView) -> go.Figure:
@@ -66,18 +66,27 @@ def own_transcript(result: Result, view: TargetView) -> go.Figure:
     table = result.table("targets").filter("own_measured").collect()
     if table.is_empty():
         return empty("No target's own transcript is measured.")
+    fall = pl.col("auroc_held_out") - pl.col("auroc_without_own")
+    table = table.with_columns(falls=(fall > 0.05) & (fall.rank(descending=True) <= _MOST_LABELS))
     points = [
         go.Scatter(
             x=own["auroc_held_out"].to_numpy(),
             y=own["auroc_without_own"].to_numpy(),
-            mode="markers",
+            mode="markers+text",
             name=_FEATURES[kind][0],
-            marker={"color": _FEATURES[kind][1], "size": 9, "opacity": 0.8},
+            marker={"color": _FEATURES[kind][1], "size": 9, "opacity": 0.8, "symbol": symbol},
             customdata=own.select("target").to_numpy(),
-            text=[plain(target) for target in own["target"]],
-            hovertemplate="%{text}<br>with %{x:.3f}, without %{y:.3f}<extra></extra>",
+            text=[
+                plain(target) if falls else "" for target, falls in own["target", "falls"].rows()
+            ],
+            textposition="middle right",
+            textfont_size=11,
+            cliponaxis=False,
+            hovertext=[plain(target) for target in own["target"]],
+            hovertemplate="%{hovertext}<br>with %{x:.3f}, without %{y:.3f}<extra></extra>",
         )
-        for (kind,), own in table.group_by("features", maintain_order=True)
+        for kind, symbol in zip(_FEATURES, SYMBOLS, strict=False)
+        if (own := table.filter(features=kind)).height
     ]
     return figure(
         points,
@@ -145,11 +154,11 @@ def scores(result: Result, view: TargetView) -> go.Figure:
             y=own["score"].to_numpy(),
             mode="markers",
             name=call.capitalize(),
-            marker={"color": colour, "size": 5, "opacity": 0.7},
+            marker={"color": colour, "size": 5, "opacity": 0.7, "symbol": symbol},
             text=[plain(cell) for cell in own["cell"]],
             hovertemplate="%{text}<br>score %{y:.2f}<extra></extra>",
         )
-        for call, colour in _CALLS.items()
+        for (call, colour), symbol in zip(_CALLS.items(), SYMBOLS, strict=False)
         if (own := cells.filter(call=call)).height
     ]
     names = ["Controls", *(plain(name or "") for name in guides["guide"])]

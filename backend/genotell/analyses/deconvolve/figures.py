@@ -6,27 +6,32 @@ import polars as pl
 
 from genotell.analyses.declaration import View
 from genotell.analyses.result import Result
-from genotell.figures.groups import group_colours
 from genotell.figures.style import MUTED, PALETTE, empty, figure, plain
 
 _NO_FIT = "The signature explains none of the samples."
 _MOST_BARS = 400
+_PATTERNS = ("", "/", ".", "x")
 
 
-def _fitted(result: Result) -> tuple[list[str], np.ndarray, np.ndarray, list[str]]:
-    """The cell types from the commonest down, the fitted samples, their fractions, and colours."""
+def _fitted(result: Result) -> tuple[list[str], np.ndarray, np.ndarray]:
+    """The cell types from the commonest down, the fitted samples, and their fractions."""
     table = result.table("fractions").collect()
     values, names = table.drop("cell_type").to_numpy(), np.array(table.columns[1:])
     known = ~np.isnan(values[0])
     order = np.argsort(-values[:, known].sum(axis=1), kind="stable")
-    types, colours = table["cell_type"].gather(order), group_colours(table["cell_type"])
-    shown = [colours.get(name, MUTED) for name in types]
-    return list(map(plain, types)), names[known], values[np.ix_(order, known)], shown
+    types = [plain(name) for name in table["cell_type"].gather(order)]
+    return types, names[known], values[np.ix_(order, known)]
+
+
+def _look(place: int) -> dict[str, str]:
+    """When the colours run out, they come again with a pattern."""
+    turn, colour = divmod(place, len(PALETTE))
+    return {"color": PALETTE[colour], "pattern_shape": _PATTERNS[turn % len(_PATTERNS)]}
 
 
 def composition(result: Result, view: View) -> go.Figure:
     """Stacked bars, in the order of the commonest type. Of many samples, an even selection."""
-    types, samples, values, colours = _fitted(result)
+    types, samples, values = _fitted(result)
     if not len(samples):
         return empty(_NO_FIT)
     order = np.argsort(-values[0], kind="stable")[:: (len(samples) - 1) // _MOST_BARS + 1]
@@ -36,10 +41,10 @@ def composition(result: Result, view: View) -> go.Figure:
             x=names,
             y=row[order].astype(np.float32),
             name=name,
-            marker={"color": colour, "line": {"width": 0}},
+            marker=_look(place) | {"line_width": 0},
             hovertemplate="%{x}<br>%{fullData.name}: %{y:.1%}<extra></extra>",
         )
-        for name, row, colour in zip(types, values, colours, strict=True)
+        for place, (name, row) in enumerate(zip(types, values, strict=True))
     ]
     title = f"{len(order):,} of {len(samples):,} fitted samples"
     return figure(
@@ -55,12 +60,14 @@ def composition(result: Result, view: View) -> go.Figure:
 
 def cell_types(result: Result, view: View) -> go.Figure:
     """A box for each type."""
-    types, samples, values, colours = _fitted(result)
+    types, samples, values = _fitted(result)
     if not len(samples):
         return empty(_NO_FIT)
     boxes = [
-        go.Box(x=row.astype(np.float32), name=name, marker={"color": colour, "size": 3})
-        for name, row, colour in zip(types, values, colours, strict=True)
+        go.Box(
+            x=row.astype(np.float32), name=name, marker={"color": _look(place)["color"], "size": 3}
+        )
+        for place, (name, row) in enumerate(zip(types, values, strict=True))
     ]
     return figure(
         boxes,

@@ -22,7 +22,7 @@ def control(result: Result, view: SetView) -> go.Figure:
             y=table[column].to_list(),
             name=name,
             marker_color=colour,
-            texttemplate="%{y:.3~r}",
+            texttemplate="%{y:.2f}",
             textposition="outside",
             cliponaxis=False,
         )
@@ -42,9 +42,9 @@ def hallmarks(result: Result, view: SetView) -> go.Figure:
     if hits.is_empty():
         return empty("No module is enriched in a hallmark.")
     cohorts = result.table("control").collect()["cohort"]
-    return count_grid(
-        hits.select(row="set", column="cohort"), cohorts, value="Modules", label=readable
-    )
+    pairs = hits.select(row="set", column="cohort")
+    commonest = pairs.sort(pl.len().over("row"), descending=True, maintain_order=True)
+    return count_grid(commonest, cohorts, value="Modules", label=readable)
 
 
 def set_drivers(result: Result, view: SetView) -> go.Figure:
@@ -57,4 +57,5 @@ def set_drivers(result: Result, view: SetView) -> go.Figure:
         [PALETTE[0]] * top.height,
         title="Enriched modules that it drives",
     )
+    bars.update_layout(height=100 + 22 * top.height)
     return bars.update_traces(hovertemplate="%{y}: %{x}<extra></extra>").update_xaxes(dtick=1)

@@ -149,7 +149,7 @@ def _labels(peaks: pl.DataFrame, y: float, span: float) -> list[dict[str, Any]]:
 
 
 def arms(result: Result, view: GisticView) -> go.Figure:
-    """The frequency of each arm's gain and loss, in colour where it is significant."""
+    """The frequency of each arm's gain and loss, in colour and starred where it is significant."""
     table = result.table("arms").collect()
     if not table.height:
         return empty("No arm has enough markers.")
@@ -161,6 +161,9 @@ def arms(result: Result, view: GisticView) -> go.Figure:
                 x=own["arm"].to_list(),
                 y=(sign * own["frequency"]).to_list(),
                 marker_color=[COLOURS[alteration] if s else MUTED for s in own["significant"]],
+                text=["*" if significant else "" for significant in own["significant"]],
+                textposition="outside",
+                cliponaxis=False,
                 hovertext=[
                     f"<b>{arm} {alteration}</b><br>{seen:.0%}, against {expected:.0%} expected"
                     f"<br>q = {q_value:.2g}"
@@ -172,7 +175,7 @@ def arms(result: Result, view: GisticView) -> go.Figure:
                 showlegend=False,
             )
         )
-    ticks = np.linspace(-1, 1, 9)
+    ticks = np.linspace(-1, 1, 9 if table["frequency"].to_numpy().max() > 0.3 else 41)
     return figure(
         bars,
         barmode="relative",

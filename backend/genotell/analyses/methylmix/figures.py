@@ -8,7 +8,7 @@ from genotell.analyses.declaration import View
 from genotell.analyses.result import Result
 from genotell.errors import NotFoundError
 from genotell.figures import funnels
-from genotell.figures.style import COLOURS, MARK, MUTED, empty, figure, plain
+from genotell.figures.style import COLOURS, MUTED, empty, figure, plain
 from genotell.genome.names import is_gene
 from genotell.methods.methylmix.genes import OUTCOMES
 from genotell.methods.methylmix.mixtures import density
@@ -26,9 +26,11 @@ _STEPS = (
 _DIRECTIONS = {
     "hyper": COLOURS["amplification"],
     "hypo": COLOURS["deletion"],
-    "hyper,hypo": MARK,
+    "hyper,hypo": COLOURS["mutation"],
     "like normal": MUTED,
 }
+_POINTING = {"hyper": "triangle-up", "hypo": "triangle-down", "hyper,hypo": "diamond"}
+_MOST_LABELS = 10
 _NORMALS = COLOURS["mutation"]
 _BINS = np.linspace(0, 1, 41)
 
@@ -48,16 +50,27 @@ def overview(result: Result, view: View) -> go.Figure:
     x, axis = "abnormal", {"title": "Tumours in an abnormal state", "tickformat": ".0%"}
     if not result.record.summary["n_normals"]:
         x, axis = "slope", {"title": "Slope of log2 expression on methylation"}
+    genes = genes.with_columns(
+        is_named=pl.col("r2").rank("ordinal", descending=True) <= _MOST_LABELS
+    )
     points = [
         go.Scatter(
             x=group[x].to_numpy(),
             y=group["r2"].to_numpy(),
-            mode="markers",
+            mode="markers+text",
             name=direction.replace(",", " and ").capitalize(),
-            marker={"color": _DIRECTIONS.get(direction, MUTED), "size": 7, "opacity": 0.8},
-            text=[plain(gene) for gene in group["gene"]],
+            marker={"color": _DIRECTIONS.get(direction, MUTED), "size": 9, "opacity": 0.8},
+            marker_symbol=_POINTING.get(direction, "circle"),
+            text=[
+                plain(gene) if is_named else ""
+                for gene, is_named in group["gene", "is_named"].rows()
+            ],
+            textposition="top center",
+            textfont_size=11,
+            cliponaxis=False,
+            hovertext=[plain(gene) for gene in group["gene"]],
             customdata=group.select("gene").rows(),
-            hovertemplate="%{text}<br>R² %{y:.2f}<extra></extra>",
+            hovertemplate="%{hovertext}<br>R² %{y:.2f}<extra></extra>",
             showlegend=bool(direction),
         )
         for (direction,), group in genes.sort("direction").group_by(

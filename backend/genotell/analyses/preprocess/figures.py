@@ -13,9 +13,9 @@ from genotell.figures.panels import on_panel, side_by_side
 from genotell.figures.style import COLOURS, MUTED, PALETTE, empty, figure, plain
 
 _STAGES = {
-    "given": ("As given", MUTED),
-    "normalised": ("Normalised", COLOURS["deletion"]),
-    "corrected": ("After ComBat", COLOURS["mutation"]),
+    "given": ("As given", MUTED, "dot"),
+    "normalised": ("Normalised", COLOURS["deletion"], "solid"),
+    "corrected": ("After ComBat", PALETTE[1], "dash"),
 }
 
 
@@ -64,7 +64,7 @@ def spread(result: Result, view: View) -> go.Figure:
             x=table["percentile"].to_numpy(),
             y=table["sd"].to_numpy(),
             mode="lines",
-            line={"color": _STAGES[stage][1], "width": 2.5},
+            line={"color": _STAGES[stage][1], "width": 2.5, "dash": _STAGES[stage][2]},
             name=_STAGES[stage][0],
             hovertemplate="%{y:.2f}",
         )

@@ -7,6 +7,7 @@ import polars as pl
 from genotell.analyses.declaration import View
 from genotell.analyses.result import Result
 from genotell.figures.heatmaps import heatmap
+from genotell.figures.networks import similar_together
 from genotell.figures.style import COLOURS, GUIDE, empty, figure
 
 
@@ -36,11 +37,10 @@ def fit(result: Result, view: View) -> go.Figure:
 
 
 def scores(result: Result, view: View) -> go.Figure:
-    """Modules × samples, both in the order of their leading pattern."""
+    """Modules × samples, with similar ones together."""
     table = result.table("scores").collect()
     values = table.drop("module").to_numpy()
-    left, _, right = np.linalg.svd(np.nan_to_num(values), full_matrices=False)
-    rows, columns = np.argsort(left[:, 0]), np.argsort(right[0])
+    rows, columns = similar_together(values), similar_together(values.T)
     names = table.select(pl.format("Module {}", "module")).to_series().gather(rows).to_list()
     samples = np.array(table.columns[1:])[columns].tolist()
     return figure(

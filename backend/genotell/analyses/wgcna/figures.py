@@ -9,7 +9,7 @@ from genotell.analyses.wgcna import N_HUBS, ModuleView
 from genotell.errors import NotFoundError
 from genotell.figures.graphs import graph
 from genotell.figures.heatmaps import heatmap
-from genotell.figures.networks import MODE_COLOURS, similar_together, widened
+from genotell.figures.networks import MODE_COLOURS, similar_together
 from genotell.figures.style import MARK, MUTED, PALETTE, empty, figure, level
 
 _MOST_MODULES = 60
@@ -129,4 +129,4 @@ def hubs(result: Result, view: ModuleView) -> go.Figure:
     edges = result.table("links").filter(shown).collect()
     edges = edges.select(source="gene", target="hub", group=pl.lit("Strong correlation"))
     colours = {"Rises": MODE_COLOURS["Activated"], "Falls": MODE_COLOURS["Repressed"]}
-    return widened(graph(nodes, edges, colours | {"Strong correlation": MUTED}))
+    return graph(nodes, edges, {"Strong correlation": MUTED} | colours)
