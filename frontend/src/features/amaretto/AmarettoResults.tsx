@@ -93,6 +93,14 @@ function Drivers({ run }: { run: Run }) {
   const isCompared = Boolean(useRows(tablePath(run, "comparison"), {}).data?.total);
   return (
     <>
+      <Section title="Drivers" about="Every candidate, those in most programs first.">
+        <DataTable
+          id="drivers"
+          path={tablePath(run, "drivers")}
+          columns={driverColumns(run)}
+          pageSize={10}
+        />
+      </Section>
       <SimpleGrid cols={{ base: 1, md: isCompared ? 2 : 1 }}>
         <Figure
           run={run}
@@ -111,9 +119,6 @@ function Drivers({ run }: { run: Run }) {
           />
         )}
       </SimpleGrid>
-      <Section title="Drivers" about="Every candidate, those in most programs first.">
-        <DataTable id="drivers" path={tablePath(run, "drivers")} columns={driverColumns(run)} />
-      </Section>
     </>
   );
 }

@@ -1,14 +1,15 @@
 import { Group, SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
-import { tablePath, useRows } from "../../api/queries";
+import { tablePath } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { Directions } from "../../components/Directions";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
+import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, Stats } from "../../components/layout";
 import { RunLink } from "../../components/links";
 import { twoPlaces } from "../../components/numbers";
-import { Empty, Loaded } from "../../components/states";
 import { count, percent } from "../../lib/format";
 import { type Driver, DriverLinks, linkColumns, pickedLink } from "./columns";
 
@@ -21,17 +22,14 @@ const EVIDENCE: Record<string, string> = {
 
 export function DriverPage({ run, item }: { run: Run; item: string }) {
   return (
-    <Loaded query={useRows<Driver>(tablePath(run, "drivers"), { gene: item })}>
-      {({ rows: [driver] }) =>
-        driver ? (
-          <DriverDetails run={run} driver={driver} />
-        ) : (
-          <Empty title={`${item} is not a candidate driver in this run`}>
-            <RunLink run={run} />
-          </Empty>
-        )
-      }
-    </Loaded>
+    <Found<Driver>
+      run={run}
+      table="drivers"
+      query={{ gene: item }}
+      what={`candidate driver ${item}`}
+    >
+      {(driver) => <DriverDetails run={run} driver={driver} />}
+    </Found>
   );
 }
 
@@ -43,6 +41,7 @@ function DriverDetails({ run, driver }: { run: Run; driver: Driver }) {
     <Page
       title={gene}
       back={<RunLink run={run} />}
+      actions={<GeneButton name={gene} />}
       about={
         <Group gap="sm">
           {EVIDENCE[evidence]}

@@ -4,10 +4,10 @@ import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
 import { Page, Section, Stats } from "../../components/layout";
 import { ButtonLink, detailLink, RunLink } from "../../components/links";
 import { decimal, twoPlaces } from "../../components/numbers";
-import { Empty, Loaded } from "../../components/states";
 import { count, plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 import { GeneSets } from "../enrichment/sets";
@@ -15,17 +15,14 @@ import { linkColumns, type Module, pickedLink } from "./columns";
 
 export function ModulePage({ run, item }: { run: Run; item: string }) {
   return (
-    <Loaded query={useRows<Module>(tablePath(run, "fit"), { where: `module:${item}` })}>
-      {({ rows: [fit] }) =>
-        fit ? (
-          <ModuleDetails run={run} fit={fit} />
-        ) : (
-          <Empty title={`This run has no module ${item}`}>
-            <RunLink run={run} />
-          </Empty>
-        )
-      }
-    </Loaded>
+    <Found<Module>
+      run={run}
+      table="fit"
+      query={{ where: `module:${item}` }}
+      what={`module ${item}`}
+    >
+      {(fit) => <ModuleDetails run={run} fit={fit} />}
+    </Found>
   );
 }
 

@@ -1,10 +1,11 @@
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { share } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
-import { Section } from "../../components/layout";
-import { decimal } from "../../components/numbers";
-import { percent } from "../../lib/format";
+import { Section, Stats } from "../../components/layout";
+import { decimal, twoPlaces } from "../../components/numbers";
+import { count } from "../../lib/format";
 
 interface Fit {
   module: number;
@@ -16,15 +17,27 @@ interface Fit {
 }
 
 export function ScoreResults({ run }: { run: Run }) {
+  const { n_modules, n_samples, mean_r2 } = run.record?.summary ?? {};
   return (
     <>
+      <Stats
+        stats={[
+          { name: "Modules", value: count(n_modules) },
+          { name: "Samples", value: count(n_samples) },
+          {
+            name: "Mean R²",
+            value: twoPlaces(mean_r2),
+            detail: "Of modules on their drivers, in these samples",
+          },
+        ]}
+      />
       <Figure
         run={run}
         name="scores"
         title="Module scores"
         about="The mean z-score of each module's genes."
       />
-      {run.record?.summary.mean_r2 !== undefined && (
+      {mean_r2 !== undefined && (
         <Figure
           run={run}
           name="fit"
@@ -41,12 +54,8 @@ export function ScoreResults({ run }: { run: Run }) {
             decimal("r2", "R² here"),
             decimal("r2_original", "In its own cohort"),
             decimal("correlation", "Correlation"),
-            { key: "genes_measured", numeric: true, render: (row) => percent(row.genes_measured) },
-            {
-              key: "drivers_measured",
-              numeric: true,
-              render: (row) => row.drivers_measured !== null && percent(row.drivers_measured),
-            },
+            share("genes_measured"),
+            share("drivers_measured"),
           ]}
         />
       </Section>

@@ -1,11 +1,11 @@
 import { Group, Text } from "@mantine/core";
 import type { Run } from "../../api/client";
+import { clipped, linked, pValue, share } from "../../components/columns";
 import type { Column } from "../../components/DataTable";
 import { Directions } from "../../components/Directions";
 import { detailLink, TextLink } from "../../components/links";
 import { decimal } from "../../components/numbers";
-import { label, percent, significance } from "../../lib/format";
-import { Clipped } from "../enrichment/sets";
+import { label } from "../../lib/format";
 
 interface Evidence {
   evidence: string;
@@ -72,37 +72,35 @@ export function DriverLinks({ run, list, most }: { run: Run; list: string | null
   );
 }
 
-export const moduleColumn = <Row extends { module: number }>(run: Run): Column<Row> => ({
-  key: "module",
-  render: ({ module }) => (
-    <TextLink {...detailLink(run, "modules", module)}>Module {module}</TextLink>
-  ),
-});
+export const moduleColumn = <Row extends { module: number }>(run: Run) =>
+  linked<Row>(run, "modules", "module", "Module ");
 
-const driverColumn = <Row,>(run: Run, key: string & keyof Row): Column<Row> => ({
-  key,
-  render: (row) => (
-    <TextLink {...detailLink(run, "drivers", String(row[key]))}>{String(row[key])}</TextLink>
-  ),
-});
+export const weightColumn = {
+  key: "weight",
+  numeric: true,
+  render: ({ weight }: { weight: number }) =>
+    `${weight > 0 ? "Activates" : "Represses"} ${weight.toFixed(3)}`,
+} as const;
 
-function evidenceColumns<Row extends Evidence>(run: Run): Column<Row>[] {
-  const stability: Column<Row> = {
-    key: "stability",
-    help: "The share of bootstraps that chose the driver again",
-    numeric: true,
-    render: (row) => row.stability !== null && percent(row.stability),
-  };
-  return [
-    { key: "evidence", render: ({ evidence }) => label(evidence) },
-    { key: "direction", render: ({ direction }) => <Directions list={direction} /> },
-    ...(run.parameters.bootstraps ? [stability] : []),
-  ];
-}
+export const directionColumn = {
+  key: "direction",
+  title: "Altered by",
+  render: (row: { direction?: string | null }) => <Directions list={row.direction ?? null} />,
+} as const;
+
+const evidenceColumn = {
+  key: "evidence",
+  render: ({ evidence }: { evidence: string }) => label(evidence),
+} as const;
+
+const stabilityColumns = <Row extends Evidence>(run: Run) =>
+  run.parameters.bootstraps
+    ? [share<Row>("stability", "Stability", "The share of bootstraps that chose the driver again")]
+    : [];
 
 export const moduleColumns = (run: Run): Column<Module>[] => [
   moduleColumn(run),
-  { key: "name", render: ({ name }) => <Clipped text={name} width={240} /> },
+  clipped("name", 240),
   { key: "n_genes", title: "Genes", numeric: true },
   decimal("r2_test", "Held-out R²", "In patients that took no part in fitting"),
   decimal("r2_train", "Training R²"),
@@ -111,8 +109,10 @@ export const moduleColumns = (run: Run): Column<Module>[] => [
 ];
 
 export const driverColumns = (run: Run): Column<Driver>[] => [
-  driverColumn(run, "gene"),
-  ...evidenceColumns<Driver>(run),
+  linked(run, "drivers", "gene"),
+  evidenceColumn,
+  directionColumn,
+  ...stabilityColumns<Driver>(run),
   decimal("r2", "R²", "Of its expression on its own DNA"),
   { key: "n_modules", title: "Modules", numeric: true },
   { key: "n_targets", title: "Targets", numeric: true },
@@ -124,25 +124,17 @@ export const driverColumns = (run: Run): Column<Driver>[] => [
 ];
 
 export const linkColumns = (run: Run, of: "module" | "driver"): Column<Link>[] => [
-  of === "module" ? driverColumn(run, "driver") : moduleColumn(run),
-  {
-    key: "weight",
-    numeric: true,
-    render: ({ weight }) => `${weight > 0 ? "Activates" : "Represses"} ${weight.toFixed(3)}`,
-  },
-  ...evidenceColumns<Link>(run).filter(({ key }) => of === "module" || key === "stability"),
+  of === "module" ? linked(run, "drivers", "driver") : moduleColumn(run),
+  weightColumn,
+  ...(of === "module" ? [evidenceColumn, directionColumn] : []),
+  ...stabilityColumns<Link>(run),
 ];
 
 export const candidateColumns: Column<Candidate>[] = [
   { key: "gene" },
-  { key: "evidence", render: ({ evidence }) => label(evidence) },
+  evidenceColumn,
   { key: "outcome", render: ({ outcome }) => label(outcome) },
   decimal("slope", "Slope"),
-  {
-    key: "p_value",
-    title: "p-value",
-    numeric: true,
-    render: ({ p_value }) => (p_value === null ? "–" : significance(p_value)),
-  },
+  pValue("p_value", "p-value"),
   decimal("r2", "R²"),
 ];

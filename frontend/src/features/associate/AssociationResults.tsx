@@ -1,12 +1,13 @@
 import { Anchor, SimpleGrid } from "@mantine/core";
-import { useScrollIntoView } from "@mantine/hooks";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { pValue } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
 import { decimal, twoPlaces } from "../../components/numbers";
-import { count, label, significance } from "../../lib/format";
+import { count, label } from "../../lib/format";
+import { useReveal } from "../../lib/reveal";
 import { useUrlState } from "../../lib/url";
 
 interface Test {
@@ -32,14 +33,11 @@ const FIGURES: Record<string, string> = {
 
 export function AssociationResults({ run }: { run: Run }) {
   const [, setUrl] = useUrlState();
-  const { scrollIntoView, targetRef } = useScrollIntoView<HTMLDivElement>({
-    offset: 70,
-    duration: 200,
-  });
+  const { ref, reveal } = useReveal();
   const summary = run.record?.summary ?? {};
   const show = ([subject, target, cohort]: (string | undefined)[]) => {
     setUrl({ subject, target, cohort });
-    scrollIntoView();
+    reveal();
   };
   const columns: Column<Test>[] = [
     { key: "subject" },
@@ -61,7 +59,7 @@ export function AssociationResults({ run }: { run: Run }) {
       render: (row) =>
         row.ci_low !== null && `${twoPlaces(row.ci_low)} to ${twoPlaces(row.ci_high)}`,
     },
-    { key: "q_value", title: "q", numeric: true, render: (row) => significance(row.q_value) },
+    pValue("q_value", "q"),
   ];
   return (
     <>
@@ -81,10 +79,10 @@ export function AssociationResults({ run }: { run: Run }) {
         run={run}
         name="overview"
         title="The surest associations"
-        about="Red rises with the subject and blue falls. A large dot has q below 0.05. Click one to see its patients."
+        about="▲ rises with the subject and ▼ falls; ● has no direction. A large one has q below 0.05. Click one to see its patients."
         onPick={show}
       />
-      <SimpleGrid ref={targetRef} cols={{ base: 1, md: 2 }}>
+      <SimpleGrid ref={ref} cols={{ base: 1, md: 2 }}>
         <ChosenTest run={run} onPick={show} />
       </SimpleGrid>
       {Number(summary.n_cohorts) > 1 && (

@@ -16,6 +16,9 @@ type Cohort = Schemas["Cohort"];
 const PATH = "/api/v1/projects/{project_id}/cohorts";
 const ROLES = ["expression", "mutations", "copy_number", "methylation"];
 
+/** Comparing kinds of evidence would fit each cohort three times, and changes no driver. */
+const WITHOUT_COMPARISON = { compare: false } as Schemas["AmarettoParameters"];
+
 const idOf = ({ inputs }: Cohort) => inputs.expression?.id ?? "";
 
 export const AllCohorts = () => <Cohorts least={0} />;
@@ -128,7 +131,7 @@ function Actions({ cohorts }: { cohorts: Cohort[] }) {
         title="AMARETTO on two or more cohorts that have copy number or methylation, then their communities"
         disabled={having("copy_number", "methylation") < 2}
         loading={link.isPending}
-        onClick={() => link.mutate(request)}
+        onClick={() => link.mutate({ ...request, body: WITHOUT_COMPARISON })}
       >
         Find shared drivers
       </Button>

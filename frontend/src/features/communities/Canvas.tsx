@@ -1,16 +1,8 @@
 import { Button, Group, Text, useComputedColorScheme } from "@mantine/core";
-import cytoscape, { type Core, type ElementDefinition, type StylesheetJson } from "cytoscape";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
-import { plural } from "../../lib/format";
-import { colourOf, GREY } from "./colours";
-import { type Cluster, type Edge, endsOf, idOf, type Module } from "./rows";
-
-interface Network {
-  cohorts: string[];
-  modules: Module[];
-  edges: Edge[];
-  communities: Cluster[];
-}
+import cytoscape, { type Core } from "cytoscape";
+import { type KeyboardEvent, useEffect, useEffectEvent, useRef, useState } from "react";
+import { elementsOf, type Network, styleOf } from "./drawing";
+import { describe, type Module } from "./rows";
 
 interface Props {
   network: Network;
@@ -21,106 +13,23 @@ interface Props {
   onCommunity: (community: number) => void;
 }
 
-const SCALE = 16;
 const PADDING = 20;
+const [STEP, ZOOM] = [80, 1.4];
 
-const shortened = (name: string) => (name.length > 36 ? `${name.slice(0, 32)}…` : name);
-
-/** The server has placed the modules, so there is no layout to wait for. */
-function elementsOf({ cohorts, modules, edges, communities }: Network): ElementDefinition[] {
-  const stretch = SCALE * Math.max(1, 14 / Math.sqrt(modules.length)); // few modules show labels
-  const placeOf = ({ x, y }: Module) => ({ x: stretch * (x ?? 0), y: -stretch * (y ?? 0) });
-  const nodes = modules.map((module) => ({
-    classes: "module",
-    position: placeOf(module),
-    data: {
-      id: idOf(module),
-      module,
-      label: `${module.cohort}\n${module.module}`,
-      size: 8 + Math.min(Math.sqrt(module.n_genes), 20) / 1.5,
-      cohort: colourOf(cohorts.indexOf(module.cohort)),
-      community: module.community ? colourOf(module.community - 1) : GREY,
-    },
-  }));
-  const shown = new Set(nodes.map(({ data }) => data.id));
-  const lines = edges.flatMap((edge) => {
-    const [source = "", target = ""] = endsOf(edge).map(idOf);
-    const width = Math.min(0.5 + Math.sqrt(edge.weight) / 3, 4);
-    return shown.has(source) && shown.has(target) ? [{ data: { source, target, width } }] : [];
-  });
-  const fontSize = Math.max(14, 9 + Math.sqrt(modules.length) / 2.8);
-  const titles = communities.map(({ cluster, name }) => {
-    const places = modules.filter(({ community }) => community === cluster).map(placeOf);
-    const x = places.reduce((sum, place) => sum + place.x, 0) / places.length;
-    return {
-      classes: "title",
-      position: { x, y: Math.min(...places.map(({ y }) => y)) - SCALE },
-      data: {
-        cluster,
-        label: `${cluster}. ${shortened(name ?? "")}`,
-        fontSize,
-        room: 10 * fontSize,
-      },
-    };
-  });
-  return [...nodes, ...lines, ...titles];
+function zoom(graph: Core, factor: number) {
+  const renderedPosition = { x: graph.width() / 2, y: graph.height() / 2 };
+  graph.zoom({ level: graph.zoom() * factor, renderedPosition });
 }
 
-function styleOf(byCohort: boolean, isDark: boolean): StylesheetJson {
-  const [ink, paper] = isDark ? ["#e9ecef", "#2e2e2e"] : ["#212529", "#ffffff"];
-  const [line, faint] = isDark ? ["#5c636a", "#3b3b3b"] : ["#c5cbd2", "#eef0f2"];
-  return [
-    { selector: "node", style: { label: "data(label)", color: ink, "overlay-opacity": 0 } },
-    {
-      selector: ".module",
-      style: {
-        width: "data(size)",
-        height: "data(size)",
-        "background-color": byCohort ? "data(cohort)" : "data(community)",
-        "font-size": 10,
-        "text-valign": "bottom",
-        "text-wrap": "wrap",
-        "text-margin-y": 2,
-        "min-zoomed-font-size": 12,
-      },
-    },
-    {
-      selector: ".title",
-      style: {
-        width: 1,
-        height: 1,
-        "background-opacity": 0,
-        "font-size": "data(fontSize)",
-        "font-weight": "bold",
-        "text-wrap": "wrap",
-        "text-max-width": "data(room)",
-        "text-outline-color": paper,
-        "text-outline-width": 3,
-        "text-events": "yes",
-      },
-    },
-    // Straight, opaque lines that take no events are by far the quickest to draw.
-    {
-      selector: "edge",
-      style: { "curve-style": "haystack", width: "data(width)", "line-color": line, events: "no" },
-    },
-    { selector: ".module.faded", style: { "background-opacity": 0.2 } },
-    { selector: "edge.faded", style: { "line-color": faint } },
-    {
-      selector: ".holding, .driven",
-      style: {
-        width: 26,
-        height: 26,
-        "border-width": 2,
-        "border-color": ink,
-        "font-size": 12,
-        "min-zoomed-font-size": 0,
-        "z-index": 1,
-      },
-    },
-    { selector: ".driven", style: { shape: "diamond", width: 32, height: 32 } },
-  ];
-}
+const KEYS: Record<string, (graph: Core) => void> = {
+  ArrowLeft: (graph) => graph.panBy({ x: STEP, y: 0 }),
+  ArrowRight: (graph) => graph.panBy({ x: -STEP, y: 0 }),
+  ArrowUp: (graph) => graph.panBy({ x: 0, y: STEP }),
+  ArrowDown: (graph) => graph.panBy({ x: 0, y: -STEP }),
+  "+": (graph) => zoom(graph, ZOOM),
+  "=": (graph) => zoom(graph, ZOOM),
+  "-": (graph) => zoom(graph, 1 / ZOOM),
+};
 
 export default function Canvas({ network, height, byCohort, marks, onModule, onCommunity }: Props) {
   const container = useRef<HTMLDivElement>(null);
@@ -135,24 +44,26 @@ export default function Canvas({ network, height, byCohort, marks, onModule, onC
   useEffect(() => {
     const made = cytoscape({
       container: container.current,
-      elements: elementsOf(network),
+      elements: elementsOf(network, (container.current?.clientWidth ?? 0) - 160, height - 90),
       style: firstStyle(),
       layout: { name: "preset", padding: PADDING },
-      minZoom: 0.05,
-      maxZoom: 3,
+      minZoom: 0.3,
+      maxZoom: 12,
+      userZoomingEnabled: false, // until it has the focus, the wheel scrolls the page
       autounselectify: true,
       boxSelectionEnabled: false,
       textureOnViewport: network.modules.length > 300,
     });
+    made.on("tapend", () => container.current?.focus({ preventScroll: true }));
     made.on("tap", "node", ({ target }) => open(target.data()));
     made.on("mouseover", "node", ({ target }) => {
       const { label, module } = target.data();
-      setHovered(module ? `${label}: ${module.name}, ${plural(module.n_genes, "gene")}` : label);
+      setHovered(module ? describe(module) : label);
     });
     made.on("mouseout", "node", () => setHovered(""));
     setGraph(made);
     return () => made.destroy();
-  }, [network]);
+  }, [network, height]);
 
   useEffect(() => void graph?.style(styleOf(byCohort, isDark)), [graph, byCohort, isDark]);
 
@@ -165,6 +76,12 @@ export default function Canvas({ network, height, byCohort, marks, onModule, onC
     });
   }, [graph, marks]);
 
+  const press = (event: KeyboardEvent) => {
+    const act = KEYS[event.key];
+    if (!act || !graph || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    act(graph);
+  };
   const save = () => {
     const href = graph?.png({ full: true, maxWidth: 3000, bg: isDark ? "#2e2e2e" : "white" });
     Object.assign(document.createElement("a"), { href, download: "network.png" }).click();
@@ -173,20 +90,29 @@ export default function Canvas({ network, height, byCohort, marks, onModule, onC
     <>
       <div
         ref={container}
-        role="img"
-        aria-label="The network of modules"
+        role="application"
+        aria-label="The network of modules. Arrow keys move it, and plus and minus zoom."
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it takes keys
+        tabIndex={0}
+        onKeyDown={press}
+        onFocus={() => graph?.userZoomingEnabled(true)}
+        onBlur={() => graph?.userZoomingEnabled(false)}
         style={{ height, cursor: hovered ? "pointer" : "grab" }}
       />
       <Group gap="xs" wrap="nowrap">
         <Text size="sm" flex={1} truncate>
           {hovered}
         </Text>
-        <Button size="compact-xs" variant="default" onClick={() => graph?.fit(undefined, PADDING)}>
-          Fit
-        </Button>
-        <Button size="compact-xs" variant="default" onClick={save}>
-          PNG
-        </Button>
+        {Object.entries({
+          "Zoom in": () => graph && zoom(graph, ZOOM),
+          "Zoom out": () => graph && zoom(graph, 1 / ZOOM),
+          Fit: () => graph?.fit(undefined, PADDING),
+          PNG: save,
+        }).map(([name, act]) => (
+          <Button key={name} size="compact-xs" variant="default" onClick={act}>
+            {name}
+          </Button>
+        ))}
       </Group>
     </>
   );

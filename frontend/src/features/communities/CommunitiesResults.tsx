@@ -2,6 +2,7 @@ import { SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { Answer } from "../../components/Answer";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
@@ -18,12 +19,15 @@ import {
   spreadColumns,
 } from "./rows";
 
-const VIEWS = { Network, Modules, Drivers };
+type Spread = { driver: string; n_modules: number; n_cohorts: number };
+
+const VIEWS = { Network, Drivers, Modules };
 
 export function CommunitiesResults({ run }: { run: Run }) {
   const summary = run.record?.summary ?? {};
   return (
     <>
+      <SharedDrivers run={run} />
       <Stats
         stats={[
           {
@@ -46,6 +50,30 @@ export function CommunitiesResults({ run }: { run: Run }) {
       />
       <Views run={run} views={VIEWS} />
     </>
+  );
+}
+
+/** The drivers of the most cohorts, and of the next most. */
+function SharedDrivers({ run }: { run: Run }) {
+  const query = { sort: "-n_cohorts" };
+  const all = useRows<Spread>(tablePath(run, "driver_matrix"), query).data?.rows;
+  if (!all?.length) return null;
+  const shared = all.filter(({ n_cohorts }) => n_cohorts > 1);
+  const total = run.record?.summary.n_cohorts;
+  const lists = [...Map.groupBy(shared, ({ n_cohorts }) => n_cohorts)]
+    .slice(0, 2)
+    .map(([n, rows]) => [
+      n === total ? `In all ${n} cohorts` : `In ${n} of the ${total}`,
+      rows.map(({ driver }) => driver),
+    ]);
+  return (
+    <Answer
+      run={run}
+      title={`Shared by two cohorts or more: ${count(shared.length)} of ${plural(all.length, "driver")}`}
+      about="Those that drive most modules come first. A driver is an association, not yet a cause."
+      section="drivers"
+      lists={Object.fromEntries(lists)}
+    />
   );
 }
 
@@ -123,11 +151,11 @@ function Drivers({ run }: { run: Run }) {
         run={run}
         name="drivers"
         title="Drivers by cohort"
-        about="The drivers of most modules. Click one for its page."
+        about="The drivers of most cohorts: how many modules each drives, and how it is altered. Click one for its page."
         onPick={([driver = ""]) => navigate(detailLink(run, "drivers", driver))}
       />
       <Section title="Every driver" about="The modules that it drives in each cohort.">
-        <DataTable<{ driver: string } & Record<string, unknown>>
+        <DataTable<Spread & Record<string, unknown>>
           id="matrix"
           path={path}
           columns={[
@@ -135,7 +163,8 @@ function Drivers({ run }: { run: Run }) {
             ...spreadColumns,
             ...cohorts.map((key) => ({ key, title: key, numeric: true })),
           ]}
-          pageSize={18}
+          defaultSort="-n_cohorts"
+          pageSize={16}
         />
       </Section>
     </SimpleGrid>

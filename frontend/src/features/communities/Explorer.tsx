@@ -1,4 +1,4 @@
-import { Button, ColorSwatch, Group, SegmentedControl, Text, TextInput } from "@mantine/core";
+import { Button, Group, SegmentedControl, Select, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
@@ -10,8 +10,17 @@ import { detailLink } from "../../components/links";
 import { Loaded } from "../../components/states";
 import { plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
-import { colourOf } from "./colours";
-import { type Cluster, type Edge, idOf, type Module, type ModuleKey, moduleLink } from "./rows";
+import type { Network } from "./drawing";
+import { lookOf } from "./looks";
+import {
+  type Cluster,
+  describe,
+  type Edge,
+  idOf,
+  type Module,
+  type ModuleKey,
+  moduleLink,
+} from "./rows";
 
 const Canvas = lazy(() => import("./Canvas"));
 
@@ -53,7 +62,7 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
   return (
     <Section
       title="Network"
-      about="A line joins two modules that share genes. Click a module or a name for its page; scroll to zoom and drag to move."
+      about="A line joins two modules that share genes. Click a module or a name for its page. Drag or use the arrow keys to move it; once it has the focus, the wheel or + and − zoom."
       actions={
         <Button
           component="a"
@@ -89,13 +98,18 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
         {byCohort &&
           network?.cohorts.map((cohort, position) => (
             <Group key={cohort} gap={4} fz="xs">
-              <ColorSwatch size={10} color={colourOf(position)} withShadow={false} />
+              <Text span inherit c={lookOf(position).colour} aria-hidden>
+                {lookOf(position).sign}
+              </Text>
               {cohort}
             </Group>
           ))}
         <Text size="sm" c="dimmed" role="status">
           {words}
         </Text>
+        {network && (
+          <Opener run={run} network={network} marked={marks && Object.values(marks).flat()} />
+        )}
       </Group>
       <Loaded query={{ data: network, error: modules.error ?? edges.error ?? clusters.error }}>
         {(ready) =>
@@ -103,7 +117,7 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
             <Suspense>
               <Canvas
                 network={ready}
-                height={community ? 420 : 680}
+                height={community ? 420 : 640}
                 byCohort={byCohort}
                 marks={marks}
                 onModule={(module) => navigate(moduleLink(run, module))}
@@ -119,6 +133,41 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
   );
 }
 
+/** Whatever can be clicked in the picture, as a list: only the `marked` modules, if some are. */
+function Opener({ run, network, marked }: { run: Run; network: Network; marked?: string[] }) {
+  const navigate = useNavigate();
+  const modules = network.modules.filter((each) => !marked || marked.includes(idOf(each)));
+  const choices = [
+    ...(marked ? [] : network.communities).map(({ cluster, name }) => ({
+      value: String(cluster),
+      label: `Community ${cluster}: ${name}`,
+      open: () => navigate(detailLink(run, "communities", cluster)),
+    })),
+    ...modules.map((module) => ({
+      value: idOf(module),
+      label: describe(module),
+      open: () => navigate(moduleLink(run, module)),
+    })),
+  ];
+  const name = marked ? "Open a marked module" : "Open a community or a module";
+  return (
+    <Select
+      size="xs"
+      ml="auto"
+      w={240}
+      aria-label={name}
+      placeholder={name}
+      searchable
+      selectFirstOptionOnChange
+      limit={100}
+      comboboxProps={{ width: 420, position: "bottom-end" }}
+      data={choices.map(({ value, label }) => ({ value, label }))}
+      value={null}
+      onChange={(picked) => choices.find(({ value }) => value === picked)?.open()}
+    />
+  );
+}
+
 /** The modules that a gene drives or is in. */
 function useMarks(run: Run, gene: string) {
   const driven = useRows<ModuleKey>(tablePath(run, "programs"), { gene }, Boolean(gene)).data;
@@ -128,7 +177,7 @@ function useMarks(run: Run, gene: string) {
     if (!driven.total && !holding.total) return { words: `No module has ${gene}.` };
     return {
       marks: { driven: driven.rows.map(idOf), holding: holding.rows.map(idOf) },
-      words: `${gene} drives ${plural(driven.total, "module")} (◆) and is in ${holding.total} (●).`,
+      words: `${gene} drives ${plural(driven.total, "module")} (★) and is in ${holding.total} (●).`,
     };
   }, [gene, driven, holding]);
 }

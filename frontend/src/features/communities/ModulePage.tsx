@@ -1,6 +1,7 @@
 import { SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath, useDatasets, useRows } from "../../api/queries";
+import { exactly } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Found } from "../../components/Found";
 import { Page, Section } from "../../components/layout";
@@ -8,7 +9,8 @@ import { ButtonLink, detailLink, RunLink } from "../../components/links";
 import { Rows } from "../../components/Rows";
 import { plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
-import { exactly, GeneSets } from "../enrichment/sets";
+import { directionColumn, weightColumn } from "../amaretto/columns";
+import { GeneSets } from "../enrichment/sets";
 import {
   driverColumn,
   type Edge,
@@ -17,7 +19,6 @@ import {
   type Module,
   ModuleLink,
   type Program,
-  weightColumn,
 } from "./rows";
 
 export function ModulePage({ run, item }: { run: Run; item: string }) {
@@ -74,7 +75,7 @@ function Details({ run, found, where }: { run: Run; found: Module; where: string
         <Section title="Drivers">
           <DataTable<Program>
             {...table("programs")}
-            columns={[driverColumn(run), weightColumn]}
+            columns={[driverColumn(run), weightColumn, directionColumn]}
             empty="It has no drivers."
           />
         </Section>

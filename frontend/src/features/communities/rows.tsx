@@ -1,8 +1,9 @@
 import type { Run } from "../../api/client";
+import { clipped, linked } from "../../components/columns";
 import type { Column } from "../../components/DataTable";
 import { detailLink, TextLink } from "../../components/links";
+import { plural } from "../../lib/format";
 import { DriverLinks } from "../amaretto/columns";
-import { Clipped } from "../enrichment/sets";
 
 export interface ModuleKey {
   cohort: string;
@@ -45,7 +46,12 @@ export interface Program extends ModuleKey {
   community: number | null;
   driver: string;
   weight: number;
+  /** Older runs lack it. */
+  direction?: string | null;
 }
+
+export const describe = ({ cohort, module, name, n_genes }: Module) =>
+  `${cohort} ${module}: ${name}, ${plural(n_genes, "gene")}`;
 
 export const idOf = ({ cohort, module }: ModuleKey) => JSON.stringify([cohort, module]);
 
@@ -71,32 +77,17 @@ export const moduleColumn = <Row extends ModuleKey>(run: Run): Column<Row> => ({
   render: (row) => <ModuleLink run={run} of={row} />,
 });
 
-export const communityColumn = <Row extends { community: number | null }>(
-  run: Run,
-): Column<Row> => ({
-  key: "community",
-  render: ({ community }) =>
-    community && (
-      <TextLink {...detailLink(run, "communities", community)}>Community {community}</TextLink>
-    ),
-});
+export const communityColumn = <Row extends { community: number | null }>(run: Run) =>
+  linked<Row>(run, "communities", "community", "Community ");
 
-export const driverColumn = <Row extends { driver: string }>(run: Run): Column<Row> => ({
-  key: "driver",
-  render: ({ driver }) => <TextLink {...detailLink(run, "drivers", driver)}>{driver}</TextLink>,
-});
+export const driverColumn = <Row extends { driver: string }>(run: Run) =>
+  linked<Row>(run, "drivers", "driver");
 
 export const driversColumn = <Row extends { drivers: string | null }>(run: Run): Column<Row> => ({
   key: "drivers",
   title: "Main drivers",
   render: ({ drivers }) => <DriverLinks run={run} list={drivers} most={5} />,
 });
-
-export const weightColumn: Column<Program> = {
-  key: "weight",
-  numeric: true,
-  render: ({ weight }) => `${weight > 0 ? "Activates" : "Represses"} ${weight.toFixed(3)}`,
-};
 
 export const spreadColumns = [
   { key: "n_modules", title: "Modules", numeric: true },
@@ -105,7 +96,7 @@ export const spreadColumns = [
 
 export const moduleColumns = (run: Run): Column<Module>[] => [
   moduleColumn(run),
-  { key: "name", render: ({ name }) => <Clipped text={name} width={340} /> },
+  clipped("name", 340),
   { key: "n_genes", title: "Genes", numeric: true },
   { key: "n_edges", title: "Edges", numeric: true },
   driversColumn(run),

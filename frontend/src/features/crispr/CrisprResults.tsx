@@ -1,14 +1,16 @@
 import { Badge, SegmentedControl, SimpleGrid, Text } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
-import { tablePath } from "../../api/queries";
+import { tablePath, useRows } from "../../api/queries";
+import { Answer } from "../../components/Answer";
+import { share, whole } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, type Stat, Stats } from "../../components/layout";
 import { detailLink, TextLink } from "../../components/links";
 import { count, percent, plural, significance } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
-import { aurocColumn, type Target, useFeatures } from "./targets";
+import { aurocColumn, restsOnOwnTranscript, type Target, useFeatures } from "./targets";
 
 type Summary = Record<string, string | number>;
 
@@ -22,11 +24,7 @@ function statsOf(summary: Summary): Stat[] {
     detail: `Against expression, Wilcoxon p ${significance(Number(summary.wilcoxon_p))} over ${unit}`,
   };
   return [
-    {
-      name: "Knockouts with a signature",
-      value: count(summary.n_significant),
-      detail: `Of ${plural(summary.n_targets, "target")}`,
-    },
+    { name: "Targets", value: count(summary.n_targets), detail: "With enough cells to test" },
     {
       name: "Cells",
       value: count(summary.n_cells),
@@ -50,11 +48,12 @@ const columnsOf = (run: Run, features: string): Column<Target>[] => [
       </TextLink>
     ),
   },
-  { key: "n_cells", title: "Cells", numeric: true },
+  whole("n_cells", "Cells"),
   aurocColumn,
   {
     key: "q_value",
     title: "q-value",
+    numeric: true,
     render: ({ q_value, significant }) => (
       <Text span inherit fw={significant ? 600 : undefined} c={significant ? undefined : "dimmed"}>
         {significance(q_value)}
@@ -82,13 +81,11 @@ const columnsOf = (run: Run, features: string): Column<Target>[] => [
     numeric: true,
     render: (row) => (row.own_measured ? fixed(row.auroc_without_own) : "–"),
   },
-  {
-    key: "share_escaped",
-    title: "Escaped",
-    help: "Cells that look like controls. Given only where the others stand apart.",
-    numeric: true,
-    render: ({ share_escaped }) => (share_escaped === null ? "–" : percent(share_escaped)),
-  },
+  share(
+    "share_escaped",
+    "Escaped",
+    "Cells that look like controls. Given only where the others stand apart.",
+  ),
 ];
 
 export function CrisprResults({ run }: { run: Run }) {
@@ -99,6 +96,7 @@ export function CrisprResults({ run }: { run: Run }) {
   const bars = summary.protocol === "published" ? "SDs over the splits" : "95% intervals";
   return (
     <>
+      <Signatures run={run} features={features} />
       <Stats stats={statsOf(summary)} />
       <Figure
         run={run}
@@ -118,7 +116,7 @@ export function CrisprResults({ run }: { run: Run }) {
         />
       </Section>
       <Embedding run={run} summary={summary} />
-      <SimpleGrid cols={{ base: 1, md: 2 }}>
+      <SimpleGrid cols={{ base: 1, md: summary.n_scored ? 2 : 1 }}>
         <Figure
           run={run}
           name="own_transcript"
@@ -136,6 +134,27 @@ export function CrisprResults({ run }: { run: Run }) {
         )}
       </SimpleGrid>
     </>
+  );
+}
+
+function Signatures({ run, features }: { run: Run; features: string }) {
+  const query = { where: [`features:${features}`, "significant:true"], sort: "-auroc" };
+  const rows = useRows<Target>(tablePath(run, "targets"), query).data?.rows;
+  if (!rows) return null;
+  const names = (isOwn: boolean) =>
+    rows.filter((row) => restsOnOwnTranscript(run, row) === isOwn).map(({ target }) => target);
+  const inWhat = features === "viper" ? "VIPER activity" : "expression";
+  return (
+    <Answer
+      run={run}
+      title={`A signature in ${inWhat}: ${count(rows.length)} of ${plural(run.record?.summary.n_targets, "knockout")}`}
+      about={`At a false discovery rate of ${percent(Number(run.parameters.fdr))}, the clearest first.`}
+      section="targets"
+      lists={{
+        "Seen in other genes": names(false),
+        "Seen only in the target's own transcript": names(true),
+      }}
+    />
   );
 }
 

@@ -1,13 +1,21 @@
 import { SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
-import { tablePath, useRows } from "../../api/queries";
+import { tablePath } from "../../api/queries";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
+import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, type Stat, Stats } from "../../components/layout";
 import { RunLink } from "../../components/links";
-import { Empty, Loaded } from "../../components/states";
 import { chance, label, percent, plural, significance } from "../../lib/format";
-import { aurocColumn, interval, type Measured, type Target, useFeatures } from "./targets";
+import {
+  aurocColumn,
+  interval,
+  type Measured,
+  restsOnOwnTranscript,
+  type Target,
+  useFeatures,
+} from "./targets";
 
 interface Cell {
   cell: string;
@@ -64,50 +72,56 @@ const statsOf = (row: Target): Stat[] => [
   },
 ];
 
+function verdictOn(run: Run, row: Target) {
+  if (!row.significant) return "No signature was detected.";
+  return restsOnOwnTranscript(run, row)
+    ? "It is told from the controls, but only by its own transcript."
+    : "It leaves a signature.";
+}
+
 export function TargetPage({ run, item: target }: { run: Run; item: string }) {
   const { features, choice } = useFeatures(run);
   const query = { where: [`target:${target}`, `features:${features}`] };
   const figure = { run, view: { target, features }, height: 460 };
   return (
-    <Loaded query={useRows<Target>(tablePath(run, "targets"), query)}>
-      {({ rows: [row] }) =>
-        row ? (
-          <Page
-            title={`${target} knockout`}
-            back={<RunLink run={run} />}
-            about={row.significant ? "It leaves a signature." : "No signature was detected."}
-            actions={choice}
-          >
-            <Stats stats={statsOf(row)} />
-            <SimpleGrid cols={{ base: 1, md: 2 }}>
-              <Figure {...figure} name="scores" title="Each cell's score, by guide" />
-              <Figure {...figure} name="signature" title="What differs most from the controls" />
-            </SimpleGrid>
-            <Section title="Guides">
-              <DataTable
-                id="guides"
-                path={tablePath(run, "guides")}
-                query={query}
-                columns={GUIDE_COLUMNS}
-              />
-            </Section>
-            <Section title="Cells" about="Those most like the controls come first.">
-              <DataTable
-                id="cells"
-                path={tablePath(run, "scores")}
-                query={query}
-                columns={CELL_COLUMNS}
-                defaultSort="score"
-                pageSize={10}
-              />
-            </Section>
-          </Page>
-        ) : (
-          <Empty title={`This run did not test ${target}`}>
-            <RunLink run={run} />
-          </Empty>
-        )
-      }
-    </Loaded>
+    <Found<Target> run={run} table="targets" query={query} what={`knockout of ${target}`}>
+      {(row) => (
+        <Page
+          title={`${target} knockout`}
+          back={<RunLink run={run} />}
+          about={verdictOn(run, row)}
+          actions={
+            <>
+              {choice}
+              <GeneButton name={target} />
+            </>
+          }
+        >
+          <Stats stats={statsOf(row)} />
+          <SimpleGrid cols={{ base: 1, md: 2 }}>
+            <Figure {...figure} name="scores" title="Each cell's score, by guide" />
+            <Figure {...figure} name="signature" title="What differs most from the controls" />
+          </SimpleGrid>
+          <Section title="Guides">
+            <DataTable
+              id="guides"
+              path={tablePath(run, "guides")}
+              query={query}
+              columns={GUIDE_COLUMNS}
+            />
+          </Section>
+          <Section title="Cells" about="Those most like the controls come first.">
+            <DataTable
+              id="cells"
+              path={tablePath(run, "scores")}
+              query={query}
+              columns={CELL_COLUMNS}
+              defaultSort="score"
+              pageSize={10}
+            />
+          </Section>
+        </Page>
+      )}
+    </Found>
   );
 }

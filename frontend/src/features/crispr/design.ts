@@ -1,13 +1,13 @@
 import { count, plural } from "../../lib/format";
 import type { Design } from "../runs/designs";
 import { CrisprResults } from "./CrisprResults";
-import { ControlField, ControlsByBatch, IgnoreField } from "./form";
+import { COLUMN_FIELDS, ControlField, ControlsByBatch, IgnoreField } from "./form";
 import { TargetPage } from "./TargetPage";
 
 export default {
   analyses: {
     "crispr-screen": {
-      fields: { control: ControlField, ignore: IgnoreField },
+      fields: { ...COLUMN_FIELDS, control: ControlField, ignore: IgnoreField },
       Check: ControlsByBatch,
       Results: CrisprResults,
       details: { targets: TargetPage },

@@ -1,8 +1,9 @@
 import { Badge, MultiSelect, Table, TagsInput, Text } from "@mantine/core";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { apiUrl, fetchJson, problemOf, type Query, type Schemas } from "../../api/client";
 import { Section } from "../../components/layout";
-import { captions, type FieldProps } from "../../components/SchemaField";
+import { captions, type FieldProps, SchemaField } from "../../components/SchemaField";
 import { count, plural } from "../../lib/format";
 import type { Draft } from "../runs/designs";
 
@@ -10,6 +11,32 @@ const OF_LABELS = ["target_column", "guide_column", "min_guide_umis", "min_guide
 const OF_BATCHES = [...OF_LABELS, "batch_column", "control", "ignore", "where"];
 const MIN_CELLS = 10;
 const MOST_LISTED = 100;
+
+/** What Seurat, scPerturb, Cell Ranger and published screens call these columns, the surest first. */
+const USUAL_COLUMNS = {
+  target_column: ["target", "target_gene", "gene_target", "perturbation", "gene"],
+  guide_column: ["guide", "guide_id", "sgrna", "grna", "guide_identity", "feature_call"],
+  batch_column: ["batch", "replicate", "lane", "gem_group", "donor"],
+};
+const USUAL_CONTROL = /^(non[-_ ]?target(ing)?|ntc?|control|ctrl|scrambled?)$/i;
+
+/** Fills a field that the user has not touched. Clearing it counts as a touch. */
+function useSuggestion({ value, onChange }: FieldProps, suggestion: unknown) {
+  useEffect(() => {
+    if (value === undefined && suggestion) onChange(suggestion);
+  });
+}
+
+const columnField = (usual: string[]) => (props: FieldProps) => {
+  const columns = Object.keys(props.clinical ?? {});
+  const found = usual.flatMap((name) => columns.filter((each) => each.toLowerCase() === name));
+  useSuggestion(props, found[0]);
+  return <SchemaField {...props} />;
+};
+
+export const COLUMN_FIELDS = Object.fromEntries(
+  Object.entries(USUAL_COLUMNS).map(([key, usual]) => [key, columnField(usual)]),
+);
 
 /** How the run would label the cells, given these of its parameters. */
 function useLabels({ inputs: { cells = [], clinical = [] }, parameters }: Draft, names: string[]) {
@@ -50,6 +77,8 @@ function useLabelList({ schema, value, onChange, draft }: FieldProps & { draft: 
 
 export function ControlField(props: FieldProps & { draft: Draft }) {
   const list = useLabelList(props);
+  const controls = list.data.filter((name) => USUAL_CONTROL.test(name));
+  useSuggestion(props, controls.length && controls);
   const hint = list.data.length ? "Choose a label" : "Choose the target column first";
   return <MultiSelect {...list} searchable placeholder={list.value.length ? undefined : hint} />;
 }

@@ -23,6 +23,10 @@ export interface Target extends Measured {
   share_escaped: number | null;
 }
 
+/** Whether nothing significant is left once the target's own transcript is taken away. */
+export const restsOnOwnTranscript = (run: Run, row: Target) =>
+  row.own_measured && row.q_value_without_own > Number(run.parameters.fdr);
+
 export const interval = (row: Measured) =>
   `${row.auroc_low.toFixed(2)}–${row.auroc_high.toFixed(2)}`;
 

@@ -1,12 +1,13 @@
 import { SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { pValue, share } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
 import { ButtonLink, formLink } from "../../components/links";
 import { decimal } from "../../components/numbers";
-import { count, label, percent, significance } from "../../lib/format";
+import { count, label } from "../../lib/format";
 
 interface Fit {
   sample: string;
@@ -64,15 +65,10 @@ export function FractionResults({ run }: { run: Run }) {
           columns={[
             { key: "sample" },
             { key: "status" },
-            {
-              key: "p_value",
-              title: "p",
-              numeric: true,
-              render: ({ p_value }) => p_value && significance(p_value),
-            },
+            pValue("p_value", "p"),
             decimal("correlation", "Correlation"),
             decimal("rmse", "RMSE"),
-            { key: "genes_measured", numeric: true, render: (row) => percent(row.genes_measured) },
+            share("genes_measured"),
           ]}
         />
       </Section>

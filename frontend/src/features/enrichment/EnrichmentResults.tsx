@@ -6,14 +6,14 @@ import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
 import { count, plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
+import { Views } from "../runs/Views";
 import { GeneSets, setColumns, singlyColumn } from "./sets";
 
 type Named = { cohort: string; module: string; name: string; n_genes: number; n_sets: number };
 
 export function EnrichmentResults({ run }: { run: Run }) {
-  const [, setUrl] = useUrlState();
   const summary = run.record?.summary ?? {};
-  const hasOverlap = Boolean(useRows(tablePath(run, "driver_overlap"), { limit: 0 }).data?.total);
+  const views = { Overview, Modules, ...(summary.n_communities ? { Communities } : {}) };
   return (
     <>
       <Stats
@@ -32,37 +32,45 @@ export function EnrichmentResults({ run }: { run: Run }) {
           { name: "Communities", value: count(summary.n_communities) },
         ]}
       />
-      <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
+      <Views run={run} views={views} />
+    </>
+  );
+}
+
+function Overview({ run }: { run: Run }) {
+  const [, setUrl] = useUrlState();
+  return (
+    <SimpleGrid cols={{ base: 1, md: 2 }} style={{ alignItems: "start" }}>
+      <Figure
+        run={run}
+        name="hallmarks"
+        title="Modules enriched in each hallmark"
+        about="Click a cell for the hallmark's drivers."
+        onPick={([set]) => setUrl({ set })}
+      />
+      <Stack>
+        <TopDrivers run={run} />
         <Figure
           run={run}
-          name="hallmarks"
-          title="Modules enriched in each hallmark"
-          about="Click a cell for the hallmark's drivers."
-          onPick={([set]) => setUrl({ set })}
+          name="control"
+          title="Real against shuffled modules"
+          about={`Over ${plural(run.parameters.permutations, "permutation")} of each cohort's genes.`}
         />
-        <Stack>
-          <TopDrivers run={run} />
-          <Figure
-            run={run}
-            name="control"
-            title="Real against shuffled modules"
-            about={`Over ${plural(run.parameters.permutations, "permutation")} of each cohort's genes.`}
-          />
-        </Stack>
-      </SimpleGrid>
+      </Stack>
+    </SimpleGrid>
+  );
+}
+
+function Communities({ run }: { run: Run }) {
+  const hasOverlap = Boolean(useRows(tablePath(run, "driver_overlap"), { limit: 0 }).data?.total);
+  return (
+    <>
       <GeneSets
         run={run}
-        title="Gene sets of modules"
-        columns={[{ key: "cohort" }, { key: "module" }, ...setColumns]}
+        table="community_enrichment"
+        title="Gene sets of communities"
+        columns={[{ key: "community" }, ...setColumns, singlyColumn]}
       />
-      {Boolean(summary.n_communities) && (
-        <GeneSets
-          run={run}
-          table="community_enrichment"
-          title="Gene sets of communities"
-          columns={[{ key: "community" }, ...setColumns, singlyColumn]}
-        />
-      )}
       {hasOverlap && (
         <GeneSets
           run={run}
@@ -72,6 +80,18 @@ export function EnrichmentResults({ run }: { run: Run }) {
           columns={[{ key: "community" }, ...setColumns]}
         />
       )}
+    </>
+  );
+}
+
+function Modules({ run }: { run: Run }) {
+  return (
+    <>
+      <GeneSets
+        run={run}
+        title="Gene sets of modules"
+        columns={[{ key: "cohort" }, { key: "module" }, ...setColumns]}
+      />
       <Section title="Names of modules">
         <DataTable<Named>
           id="modules"

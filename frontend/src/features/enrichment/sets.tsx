@@ -1,6 +1,6 @@
-import { Text } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { clipped, exactPValue } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Section } from "../../components/layout";
 
@@ -19,20 +19,8 @@ export interface Hit {
   genes: string | null;
 }
 
-export function Clipped({ text, width }: { text: string | null; width: number }) {
-  return (
-    <Text inherit truncate maw={width} title={text ?? undefined}>
-      {text}
-    </Text>
-  );
-}
-
-/** These p-values are exact far into the tail, and their exponents rank the sets. */
-export const exactly = (p: number | null) =>
-  p === null ? "–" : p < 0.001 ? p.toExponential(0) : p.toFixed(3);
-
 export const setColumns: Column<Hit>[] = [
-  { key: "set", title: "Gene set", render: ({ set }) => <Clipped text={set} width={400} /> },
+  clipped("set", 400, "Gene set"),
   {
     key: "overlap",
     help: "Of the set's genes that were analysed",
@@ -40,12 +28,9 @@ export const setColumns: Column<Hit>[] = [
     render: ({ overlap, set_size }) => (set_size ? `${overlap} of ${set_size}` : overlap),
   },
   { key: "fold", help: "Over chance", numeric: true, render: ({ fold }) => fold?.toFixed(1) },
-  { key: "p_value", title: "p-value", render: ({ p_value }) => exactly(p_value) },
-  { key: "q_value", title: "FDR", render: ({ q_value }) => exactly(q_value) },
-  {
-    key: "genes",
-    render: ({ genes }) => <Clipped text={genes?.replaceAll(",", ", ") ?? null} width={200} />,
-  },
+  exactPValue("p_value", "p-value"),
+  exactPValue("q_value", "FDR"),
+  clipped("genes", 200),
 ];
 
 export const singlyColumn: Column<Hit> = {

@@ -2,6 +2,7 @@ import { SegmentedControl, SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { useEventFilters } from "../../components/alterations";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
@@ -12,7 +13,8 @@ import { armColumns, geneColumns, peakColumns } from "./columns";
 
 export function GisticResults({ run }: { run: Run }) {
   const navigate = useNavigate();
-  const [{ measure, type }, setUrl] = useUrlState();
+  const [{ measure }, setUrl] = useUrlState();
+  const { byType, typeControl } = useEventFilters("peaks", ["amplification", "deletion"]);
   const summary = run.record?.summary ?? {};
   const limit = `With q ≤ ${run.parameters.q_value}`;
   return (
@@ -65,23 +67,11 @@ export function GisticResults({ run }: { run: Run }) {
         <DataTable
           id="peaks"
           path={tablePath(run, "peaks")}
-          query={{ where: type ? [`alteration:${type}`] : [] }}
+          query={{ where: byType }}
           columns={peakColumns(run)}
           empty="No region is altered more often than chance would have it."
           pageSize={15}
-          filters={
-            <SegmentedControl
-              size="xs"
-              aria-label="Alteration type"
-              data={[
-                { value: "", label: "All" },
-                { value: "amplification", label: "Amplifications" },
-                { value: "deletion", label: "Deletions" },
-              ]}
-              value={type ?? ""}
-              onChange={(value) => setUrl({ type: value, "peaks.page": undefined })}
-            />
-          }
+          filters={typeControl}
         />
       </Section>
       <Figure
@@ -89,7 +79,7 @@ export function GisticResults({ run }: { run: Run }) {
         name="arms"
         height={320}
         title="Whole arms"
-        about="The share of tumours that gain or lose each arm. It is in colour where that is significantly more than usual for an arm with so many genes."
+        about="The share of tumours that gain or lose each arm. It is in colour, with a star, where that is significantly more than usual for an arm with so many genes."
       />
       <SimpleGrid cols={{ base: 1, lg: 2 }}>
         <Section title="Arms">

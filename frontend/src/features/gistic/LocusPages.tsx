@@ -1,14 +1,14 @@
 import { Group, Text } from "@mantine/core";
-import type { ReactNode } from "react";
 import type { Query, Run } from "../../api/client";
-import { tablePath, useRows } from "../../api/queries";
 import { AlterationLabel } from "../../components/alterations";
+import { exactly } from "../../components/columns";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
+import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, Stats } from "../../components/layout";
 import { detailLink, RunLink, TextLink } from "../../components/links";
-import { Empty, Loaded } from "../../components/states";
 import { percent, plural } from "../../lib/format";
-import { GENE_SHARES, type Gene, type Peak, place, qValue, width } from "./columns";
+import { GENE_SHARES, type Gene, type Peak, place, width } from "./columns";
 
 interface Props {
   run: Run;
@@ -17,7 +17,7 @@ interface Props {
 
 export function PeakPage({ run, item }: Props) {
   return (
-    <RowOf<Peak> run={run} item={item} table="peaks" query={{ where: `peak:${item}` }}>
+    <Found<Peak> run={run} what={`peak ${item}`} table="peaks" query={{ where: `peak:${item}` }}>
       {(peak) => (
         <Page
           title={peak.peak}
@@ -33,8 +33,8 @@ export function PeakPage({ run, item }: Props) {
             stats={[
               {
                 name: "q-value",
-                value: qValue(peak.q_value),
-                detail: `${qValue(peak.residual_q_value)} without what belongs to other peaks`,
+                value: exactly(peak.q_value),
+                detail: `${exactly(peak.residual_q_value)} without what belongs to other peaks`,
               },
               { name: "G-score", value: peak.g_score.toFixed(2), detail: "Frequency × amplitude" },
               {
@@ -49,17 +49,18 @@ export function PeakPage({ run, item }: Props) {
           <PeakGenes run={run} peak={peak} />
         </Page>
       )}
-    </RowOf>
+    </Found>
   );
 }
 
 export function GenePage({ run, item }: Props) {
   return (
-    <RowOf<Gene> run={run} item={item} table="genes" query={{ gene: item }}>
+    <Found<Gene> run={run} what={`gene ${item}`} table="genes" query={{ gene: item }}>
       {(gene) => (
         <Page
           title={gene.gene}
           back={<RunLink run={run} />}
+          actions={<GeneButton name={gene.gene} />}
           about={`${gene.cytoband} · ${place(gene)}`}
         >
           <Stats
@@ -72,29 +73,7 @@ export function GenePage({ run, item }: Props) {
           <Locus run={run} view={{ gene: gene.gene }} marked="the gene" />
         </Page>
       )}
-    </RowOf>
-  );
-}
-
-interface RowProps<Row> extends Props {
-  table: string;
-  query: Query;
-  children: (row: Row) => ReactNode;
-}
-
-function RowOf<Row>({ run, item, table, query, children }: RowProps<Row>) {
-  return (
-    <Loaded query={useRows<Row>(tablePath(run, table), query)}>
-      {({ rows: [row] }) =>
-        row ? (
-          children(row)
-        ) : (
-          <Empty title={`${item} is not among this run’s ${table}`}>
-            <RunLink run={run} />
-          </Empty>
-        )
-      }
-    </Loaded>
+    </Found>
   );
 }
 

@@ -1,9 +1,9 @@
-import { Text } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { type Alteration, AlterationLabel, GeneList } from "../../components/alterations";
+import { clipped, exactPValue, linked, share, whole } from "../../components/columns";
 import type { Column } from "../../components/DataTable";
 import { detailLink, TextLink } from "../../components/links";
-import { count, percent } from "../../lib/format";
+import { count } from "../../lib/format";
 
 interface Place {
   cytoband: string;
@@ -41,10 +41,6 @@ interface Arm {
   q_value: number;
 }
 
-/** The null is exact, so even its far tail is worth showing. */
-export const qValue = (q: number) =>
-  q < 1e-290 ? "< 1e-290" : q < 0.001 ? q.toExponential(0) : q.toFixed(3);
-
 export const place = ({ chrom, start, end }: Place) => `chr${chrom}:${count(start)}–${count(end)}`;
 
 export function width({ start, end }: Place): string {
@@ -52,20 +48,9 @@ export function width({ start, end }: Place): string {
   return bases < 1e6 ? `${Math.ceil(bases / 1e3)} kb` : `${(bases / 1e6).toFixed(1)} Mb`;
 }
 
-function share<Row>(key: string & keyof Row, title: string, help: string): Column<Row> {
-  return { key, title, help, numeric: true, render: (row) => percent(Number(row[key])) };
-}
-
 const ALTERATION = {
   key: "alteration",
   render: (row: Peak | Arm) => <AlterationLabel alteration={row.alteration} />,
-} as const;
-
-const Q_VALUE = {
-  key: "q_value",
-  title: "q-value",
-  numeric: true,
-  render: (row: Peak | Arm) => qValue(row.q_value),
 } as const;
 
 export const peakColumns = (run: Run): Column<Peak>[] => [
@@ -75,17 +60,15 @@ export const peakColumns = (run: Run): Column<Peak>[] => [
     render: (row) => <TextLink {...detailLink(run, "peaks", row.peak)}>{row.cytoband}</TextLink>,
   },
   ALTERATION,
-  Q_VALUE,
-  {
-    key: "residual_q_value",
-    title: "Residual q",
-    help: "Without the events that belong to neighbouring peaks",
-    numeric: true,
-    render: (row) => qValue(row.residual_q_value),
-  },
+  exactPValue("q_value", "q-value"),
+  exactPValue(
+    "residual_q_value",
+    "Residual q",
+    "Without the events that belong to neighbouring peaks",
+  ),
   share("frequency", "Altered", "Tumours altered at the summit, broadly or focally"),
-  { key: "n_genes", title: "Genes", numeric: true, render: (row) => count(row.n_genes) },
-  { key: "drivers", title: "Known drivers", render: (row) => <Drivers peak={row} /> },
+  whole("n_genes", "Genes"),
+  clipped("drivers", 180, "Known drivers"),
   {
     key: "genes",
     title: "In the wide peak",
@@ -93,21 +76,12 @@ export const peakColumns = (run: Run): Column<Peak>[] => [
   },
 ];
 
-function Drivers({ peak: { drivers } }: { peak: Peak }) {
-  const names = drivers?.replaceAll(",", ", ");
-  return (
-    <Text inherit fw={600} truncate maw={180} title={names}>
-      {names}
-    </Text>
-  );
-}
-
 export const armColumns: Column<Arm>[] = [
   { key: "arm" },
   ALTERATION,
   share("frequency", "Frequency", "Among the tumours that do not have the opposite alteration"),
   share("expected", "Expected", "For an arm with this many genes"),
-  Q_VALUE,
+  exactPValue("q_value", "q-value"),
 ];
 
 export const GENE_SHARES = [
@@ -118,10 +92,7 @@ export const GENE_SHARES = [
 ] as const;
 
 export const geneColumns = (run: Run): Column<Gene>[] => [
-  {
-    key: "gene",
-    render: (row) => <TextLink {...detailLink(run, "genes", row.gene)}>{row.gene}</TextLink>,
-  },
+  linked(run, "genes", "gene"),
   { key: "cytoband", title: "Band" },
   ...GENE_SHARES.map(({ key, title, help }) => share<Gene>(key, title, help)),
 ];

@@ -2,11 +2,13 @@ import { Anchor, Badge, SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { GeneList } from "../../components/alterations";
+import { pValue } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
 import { decimal } from "../../components/numbers";
-import { count, significance } from "../../lib/format";
+import { count } from "../../lib/format";
+import { useReveal } from "../../lib/reveal";
 import { useUrlState } from "../../lib/url";
 
 interface Test {
@@ -25,7 +27,11 @@ const VERDICTS: Record<string, string> = { "as expected": "teal", opposite: "red
 export function GseaResults({ run }: { run: Run }) {
   const [url, setUrl] = useUrlState();
   const summary = run.record?.summary ?? {};
-  const show = ([experiment, set]: string[]) => setUrl({ experiment, set });
+  const { ref, reveal } = useReveal();
+  const show = ([experiment, set]: string[]) => {
+    setUrl({ experiment, set });
+    reveal();
+  };
   const directions = [
     {
       name: "As expected",
@@ -54,10 +60,10 @@ export function GseaResults({ run }: { run: Run }) {
         run={run}
         name="overview"
         title="Enrichment in each experiment"
-        about="Blue went down and red up. A large dot has q below 0.25. Click one for its running sum."
+        about="A triangle points the way that the set moved, and a large one has q below 0.25. Click one for its running sum."
         onPick={show}
       />
-      <SimpleGrid cols={{ base: 1, lg: 2 }}>
+      <SimpleGrid ref={ref} cols={{ base: 1, lg: 2 }}>
         <Figure
           run={run}
           name="running_sum"
@@ -96,12 +102,7 @@ export function GseaResults({ run }: { run: Run }) {
             { key: "experiment" },
             { key: "n_measured", title: "Genes", numeric: true },
             decimal("nes", "NES"),
-            {
-              key: "q_value",
-              title: "q",
-              numeric: true,
-              render: ({ q_value }) => q_value && significance(q_value),
-            },
+            pValue("q_value", "q"),
             { key: "expected" },
             {
               key: "verdict",

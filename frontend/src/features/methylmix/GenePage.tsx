@@ -1,28 +1,21 @@
 import { Group, SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
-import { tablePath, useRows } from "../../api/queries";
+import { tablePath } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { Directions } from "../../components/Directions";
 import { Figure } from "../../components/Figure";
+import { Found } from "../../components/Found";
+import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, Stats } from "../../components/layout";
 import { RunLink } from "../../components/links";
-import { Empty, Loaded } from "../../components/states";
 import { label, significance } from "../../lib/format";
 import type { TestedGene } from "./genes";
 
 export function GenePage({ run, item }: { run: Run; item: string }) {
   return (
-    <Loaded query={useRows<TestedGene>(tablePath(run, "tested"), { gene: item })}>
-      {({ rows: [tested] }) =>
-        tested ? (
-          <GeneDetails run={run} tested={tested} />
-        ) : (
-          <Empty title={`This run did not test ${item}`}>
-            <RunLink run={run} />
-          </Empty>
-        )
-      }
-    </Loaded>
+    <Found<TestedGene> run={run} table="tested" query={{ gene: item }} what={`test of ${item}`}>
+      {(tested) => <GeneDetails run={run} tested={tested} />}
+    </Found>
   );
 }
 
@@ -34,6 +27,7 @@ function GeneDetails({ run, tested }: { run: Run; tested: TestedGene }) {
     <Page
       title={`${gene} methylation`}
       back={<RunLink run={run} />}
+      actions={<GeneButton name={gene} />}
       about={
         <Group gap="sm">
           {label(tested.outcome)}

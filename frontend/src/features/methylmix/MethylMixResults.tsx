@@ -2,13 +2,15 @@ import { SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { linked, pValue } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Directions } from "../../components/Directions";
 import { Figure } from "../../components/Figure";
 import { useFunnel } from "../../components/Funnel";
 import { Section, Stats } from "../../components/layout";
-import { detailLink, TextLink } from "../../components/links";
-import { count, label, plural, significance } from "../../lib/format";
+import { detailLink } from "../../components/links";
+import { decimal } from "../../components/numbers";
+import { count, label, plural } from "../../lib/format";
 import type { TestedGene } from "./genes";
 
 const TABLE = "genes";
@@ -18,21 +20,13 @@ export function MethylMixResults({ run }: { run: Run }) {
   const { funnel, where, filter } = useFunnel(run, TABLE);
   const summary = run.record?.summary ?? {};
   const columns: Column<TestedGene>[] = [
-    {
-      key: "gene",
-      render: ({ gene }) => <TextLink {...detailLink(run, "genes", gene)}>{gene}</TextLink>,
-    },
+    linked(run, "genes", "gene"),
     { key: "outcome", render: ({ outcome }) => label(outcome) },
     { key: "direction", render: ({ direction }) => <Directions list={direction} /> },
     { key: "n_states", title: "States", numeric: true },
-    { key: "r2", title: "R²", numeric: true, render: ({ r2 }) => r2?.toFixed(2) },
-    { key: "slope", numeric: true, render: ({ slope }) => slope?.toFixed(2) },
-    {
-      key: "p_value",
-      title: "p-value",
-      numeric: true,
-      render: ({ p_value }) => p_value !== null && significance(p_value),
-    },
+    decimal("r2", "R²"),
+    decimal("slope", "Slope"),
+    pValue("p_value", "p-value"),
   ];
   const directions = [
     { name: "Hypermethylated", value: count(summary.n_hyper), detail: "Above the normals" },

@@ -2,17 +2,22 @@ import { Select } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { linked, share, whole } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, Stats } from "../../components/layout";
 import { detailLink, RunLink } from "../../components/links";
+import { decimal } from "../../components/numbers";
 import { count, percent, plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
-import { linked, numeric, type Row } from "./columns";
+
+type Row = Record<string, unknown>;
 
 export function ActivityResults({ run }: { run: Run }) {
   const navigate = useNavigate();
   const summary = run.record?.summary ?? {};
+  const toPage = linked<Row>(run, "regulators", "regulator");
   return (
     <>
       <Stats
@@ -49,15 +54,18 @@ export function ActivityResults({ run }: { run: Run }) {
           path={tablePath(run, "regulons")}
           pageSize={12}
           columns={[
-            linked(run, "regulators", "regulator"),
-            numeric(
+            {
+              ...toPage,
+              render: (row) => (row.scored ? toPage.render?.(row) : String(row.regulator)),
+            },
+            decimal(
               "spread",
               "Spread",
               "The root mean square of its activities; about 1 by chance",
             ),
-            numeric("n_targets", "Targets"),
-            numeric("n_measured", "Measured"),
-            { ...numeric("coverage"), render: (row) => percent(Number(row.coverage)) },
+            whole("n_targets", "Targets"),
+            whole("n_measured", "Measured"),
+            share("coverage"),
           ]}
         />
       </Section>
@@ -76,16 +84,19 @@ export function ActivityPage({ run, item: regulator }: { run: Run; item: string 
       back={<RunLink run={run} />}
       about={run.record?.inputs.network?.name}
       actions={
-        <Select
-          aria-label="Sample"
-          w={300}
-          searchable
-          limit={200}
-          allowDeselect={false}
-          data={samples}
-          value={sample ?? null}
-          onChange={(next) => setUrl({ sample: next ?? undefined })}
-        />
+        <>
+          <Select
+            aria-label="Sample"
+            w={300}
+            searchable
+            limit={200}
+            allowDeselect={false}
+            data={samples}
+            value={sample ?? null}
+            onChange={(next) => setUrl({ sample: next ?? undefined })}
+          />
+          <GeneButton name={regulator} />
+        </>
       }
     >
       {sample && samples.length > 1 && (

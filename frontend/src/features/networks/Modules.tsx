@@ -2,12 +2,15 @@ import { SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { linked, pValue, share, whole } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Page, Section, Stats } from "../../components/layout";
 import { detailLink, RunLink } from "../../components/links";
-import { count, percent, significance } from "../../lib/format";
-import { linked, numeric, type Row } from "./columns";
+import { decimal } from "../../components/numbers";
+import { count, percent } from "../../lib/format";
+
+type Row = Record<string, unknown>;
 
 export function ModuleResults({ run }: { run: Run }) {
   const navigate = useNavigate();
@@ -49,19 +52,16 @@ export function ModuleResults({ run }: { run: Run }) {
           empty="No module was found."
           columns={[
             linked(run, "modules", "module", "Module "),
-            numeric("n_genes", "Genes"),
-            numeric("n_opposed", "Opposed", "Genes that fall as the module rises"),
-            {
-              ...numeric("variance_explained"),
-              render: (row) => percent(Number(row.variance_explained)),
-            },
+            whole("n_genes", "Genes"),
+            whole("n_opposed", "Opposed", "Genes that fall as the module rises"),
+            share("variance_explained"),
             { key: "hubs" },
             {
               key: "covariate",
               title: "Goes with",
               help: "The clinical column that explains most of the eigengene",
               render: ({ covariate, covariate_r2 }) =>
-                covariate && `${covariate} (${percent(Number(covariate_r2))})`,
+                Boolean(covariate) && `${covariate} (${percent(Number(covariate_r2))})`,
             },
           ]}
         />
@@ -71,7 +71,7 @@ export function ModuleResults({ run }: { run: Run }) {
         <Figure run={run} name="fit" height={280} title="Scale-free fit" />
         <Figure run={run} name="connectivity" height={280} title="Mean connectivity" />
       </SimpleGrid>
-      <Section title="Genes" about="Search for a gene to find its module; 0 is unassigned.">
+      <Section title="Genes" about="Search for a gene to find its module, if it has one.">
         <Genes run={run} />
       </Section>
     </>
@@ -102,8 +102,8 @@ export function ModulePage({ run, item: module }: { run: Run; item: string }) {
             empty="The run had no clinical column to test."
             columns={[
               { key: "covariate", title: "Column" },
-              numeric("r2", "R²"),
-              { ...numeric("q_value", "q"), render: (row) => significance(Number(row.q_value)) },
+              decimal("r2", "R²"),
+              pValue("q_value", "q"),
             ]}
           />
         </Section>
@@ -113,7 +113,6 @@ export function ModulePage({ run, item: module }: { run: Run; item: string }) {
 }
 
 function Genes({ run, module }: { run: Run; module?: string }) {
-  const toModule = linked(run, "modules", "module", "Module ");
   return (
     <DataTable<Row>
       id="genes"
@@ -123,10 +122,8 @@ function Genes({ run, module }: { run: Run; module?: string }) {
       pageSize={10}
       columns={[
         { key: "gene" },
-        ...(module
-          ? []
-          : [{ ...toModule, render: (row: Row) => row.module && toModule.render?.(row) }]),
-        numeric("kme", "kME", "The gene's correlation with its module's eigengene"),
+        ...(module ? [] : [linked<Row>(run, "modules", "module", "Module ")]),
+        decimal("kme", "kME", "The gene's correlation with its module's eigengene"),
       ]}
     />
   );

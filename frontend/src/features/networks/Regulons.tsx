@@ -2,13 +2,17 @@ import { SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { linked, share, whole } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
+import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, Stats } from "../../components/layout";
 import { detailLink, RunLink } from "../../components/links";
+import { decimal } from "../../components/numbers";
 import { Empty } from "../../components/states";
 import { count, plural } from "../../lib/format";
-import { linked, numeric, type Row } from "./columns";
+
+type Row = Record<string, unknown>;
 
 /** A network that ARACNe inferred, or one that was imported. */
 export function NetworkResults({ run }: { run: Run }) {
@@ -60,9 +64,9 @@ export function NetworkResults({ run }: { run: Run }) {
           pageSize={12}
           columns={[
             linked(run, "regulons", "regulator"),
-            numeric("n_targets", "Targets"),
-            numeric("n_activated", "Activated"),
-            numeric("n_repressed", "Repressed"),
+            whole("n_targets", "Targets"),
+            whole("n_activated", "Activated"),
+            whole("n_repressed", "Repressed"),
             { key: "top_targets", title: "Strongest targets" },
           ]}
         />
@@ -81,7 +85,7 @@ export function NetworkResults({ run }: { run: Run }) {
 export function RegulonPage({ run, item: regulator }: { run: Run; item: string }) {
   const navigate = useNavigate();
   return (
-    <Page title={regulator} back={<RunLink run={run} />}>
+    <Page title={regulator} back={<RunLink run={run} />} actions={<GeneButton name={regulator} />}>
       <Figure
         run={run}
         name="regulon"
@@ -108,13 +112,13 @@ function Edges({ run, regulator }: { run: Run; regulator?: string }) {
       query={{ where: regulator && `regulator:${regulator}` }}
       pageSize={10}
       columns={[
-        ...(regulator ? [] : [linked(run, "regulons", "regulator")]),
+        ...(regulator ? [] : [linked<Row>(run, "regulons", "regulator")]),
         { key: "target" },
-        numeric("mi", "Mutual information"),
-        numeric("mode", "Mode", "From -1 (repressed) to 1 (activated)"),
-        numeric("weight", "Weight", "The confidence in the edge, within its regulon"),
+        decimal("mi", "Mutual information"),
+        decimal("mode", "Mode", "From -1 (repressed) to 1 (activated)"),
+        decimal("weight", "Weight", "The confidence in the edge, within its regulon"),
         ...(run.kind === "aracne"
-          ? [numeric("support", "Support", "The share of resamples that found it")]
+          ? [share<Row>("support", "Support", "The share of resamples that found it")]
           : []),
       ]}
     />

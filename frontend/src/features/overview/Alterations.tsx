@@ -8,10 +8,11 @@ import {
   type GeneEvent,
   useEventFilters,
 } from "../../components/alterations";
+import { share } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section } from "../../components/layout";
-import { count, percent } from "../../lib/format";
+import { count } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 
 const TABLE = "genes";
@@ -109,7 +110,7 @@ export function Alterations({ run }: { run: Run }) {
               numeric: true,
               render: (row) => `${count(row.n_altered)} of ${count(row.n_known)}`,
             },
-            { key: "frequency", numeric: true, render: (row) => percent(row.frequency) },
+            share("frequency"),
           ]}
         />
       </Section>

@@ -2,9 +2,10 @@ import { Anchor, Badge, Divider, Drawer, Stack, Table } from "@mantine/core";
 import type { ReactNode } from "react";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { share, whole } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Section } from "../../components/layout";
-import { count, label, percent } from "../../lib/format";
+import { label } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
 
 interface Sample {
@@ -43,29 +44,22 @@ function SampleLink({ name }: { name: string | null }) {
   );
 }
 
-const counted = (key: keyof Sample, title: string): Column<Sample> => ({
-  key,
-  title,
-  numeric: true,
-  render: (row) => row[key] !== null && count(row[key]),
-});
-
 const MEASURES: Column<Sample>[] = [
   { key: "cohort" },
   { key: "flag", render: (row) => row.flag && <Badge color="grape">{row.flag}</Badge> },
-  counted("library_size", "Library size"),
-  { key: "missing", numeric: true, render: (row) => percent(row.missing) },
+  whole("library_size", "Library size"),
+  share("missing"),
   { key: "outlier_score", numeric: true, render: (row) => row.outlier_score?.toFixed(1) },
   { key: "nearest", render: (row) => <SampleLink name={row.nearest} /> },
   { key: "closeness", numeric: true, help: CLOSENESS, render: (row) => row.closeness?.toFixed(2) },
 ];
 
-const DETAILS = [
+const DETAILS: Column<Sample>[] = [
   ...MEASURES,
-  counted("genes_detected", "Genes detected"),
-  counted("n_mutations", "Genes mutated"),
-  counted("n_amplifications", "Genes amplified"),
-  counted("n_deletions", "Genes deleted"),
+  whole("genes_detected", "Genes detected"),
+  whole("n_mutations", "Genes mutated"),
+  whole("n_amplifications", "Genes amplified"),
+  whole("n_deletions", "Genes deleted"),
 ];
 
 const NAME = {

@@ -2,11 +2,12 @@ import { Button, SimpleGrid } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { apiUrl, type Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { share } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, type Stat, Stats } from "../../components/layout";
 import { ButtonLink, formLink } from "../../components/links";
-import { count, percent, plural } from "../../lib/format";
+import { count, plural } from "../../lib/format";
 
 const NORMALISATIONS: Record<string, string> = {
   vst: "VST",
@@ -22,7 +23,7 @@ interface Overlap {
   protected: boolean;
 }
 
-const share = (value: unknown) => `${(100 * Number(value)).toFixed(1)}%`;
+const finePercent = (value: unknown) => `${(100 * Number(value)).toFixed(1)}%`;
 
 export function PreprocessResults({ run }: { run: Run }) {
   const summary = run.record?.summary ?? {};
@@ -51,7 +52,7 @@ export function PreprocessResults({ run }: { run: Run }) {
       name: "Median variance due to batch",
       value: shares
         .filter((value) => value !== undefined)
-        .map(share)
+        .map(finePercent)
         .join(" → "),
       detail: `${plural(summary.n_batch_genes, "gene")} differed between ${summary.n_batches} batches (q < 0.05)`,
     });
@@ -133,8 +134,8 @@ export function PreprocessResults({ run }: { run: Run }) {
             empty="There are no other clinical columns to compare."
             columns={[
               { key: "column" },
-              { key: "overlap", numeric: true, render: (row) => percent(row.overlap) },
-              { key: "by_chance", numeric: true, render: (row) => percent(row.by_chance) },
+              share("overlap"),
+              share("by_chance"),
               { key: "protected", render: (row) => (row.protected ? "Yes" : "No") },
             ]}
           />
