@@ -30,7 +30,8 @@ def heatmap(
         "hovertemplate": f"%{{y}}<br>%{{x}}<br>{value} %{{z:.2f}}<extra></extra>",
         "hoverongaps": False,
     }
-    return go.Heatmap(z=across.T.astype(np.float32), x=columns, y=rows, **defaults | style)
+    x, y = np.array(columns, object), np.array(rows, object)  # Plotly checks a list item by item
+    return go.Heatmap(z=across.T.astype(np.float32), x=x, y=y, **defaults | style)
 
 
 def _averaged(values: np.ndarray, names: Sequence[str], most: int) -> tuple[np.ndarray, list[str]]:
@@ -72,7 +73,7 @@ def count_grid(
         [label(row) for row in rows],
         columns.to_list(),
         value=value,
-        colorscale=[[0, "#DCEBF5"], [1, PALETTE[0]]],
+        colorscale=[[0, "#E8F3FA"], [1, PALETTE[4]]],  # light enough for dark text throughout
         zmin=0,
         showscale=False,
         xgap=2,

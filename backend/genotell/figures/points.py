@@ -17,11 +17,11 @@ import plotly.graph_objects as go
 import polars as pl
 
 from genotell.figures.genome import genome_axis
-from genotell.figures.style import COLOURS, GUIDE, MARK, MUTED, figure, plain
+from genotell.figures.style import COLOURS, GUIDE, MARK, MUTED, PALETTE, figure, plain
 from genotell.genome import Build
 from genotell.genome.coordinates import Chromosome, chromosomes
 
-EVENT_COLOURS = COLOURS | {"custom": "#7B61A8"}
+EVENT_COLOURS = COLOURS | {"custom": PALETTE[7]}
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 

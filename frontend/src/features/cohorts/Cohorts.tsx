@@ -1,11 +1,10 @@
 import { Alert, Button, Checkbox, Group, TextInput } from "@mantine/core";
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { useNavigate } from "@tanstack/react-router";
 import { useState } from "react";
 import { api, type Dataset, type Run, type Schemas } from "../../api/client";
-import { inProject, isActive, useDatasets, useProject } from "../../api/queries";
+import { inProject, isActive, useCohorts, useDatasets, useProject } from "../../api/queries";
 import { Section } from "../../components/layout";
-import { datasetLink, TextLink } from "../../components/links";
+import { datasetLink, runLink, TextLink } from "../../components/links";
 import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { count, label, plural } from "../../lib/format";
@@ -33,15 +32,7 @@ export function Cohorts({ least }: { least: number }) {
   const canEdit = useProject(projectId).data?.role !== "viewer";
   const uploads = useDatasets(projectId).data?.filter(({ run_id }) => !run_id);
   const unread = uploads?.filter((each) => isActive(each) || each.problem?.option) ?? [];
-  const ready = uploads?.filter(({ state }) => state === "succeeded").map(({ id }) => id);
-  const request = api.queryOptions("get", PATH, inProject(projectId));
-  const cohorts = useQuery({
-    ...request,
-    // They are paired again whenever another file has been read.
-    queryKey: [...request.queryKey, ready] as unknown as typeof request.queryKey,
-    placeholderData: keepPreviousData,
-    enabled: Boolean(ready),
-  });
+  const cohorts = useCohorts(projectId);
   const [names, setNames] = useState<Record<string, string>>({});
   const [leftOut, setLeftOut] = useState<Record<string, boolean>>({});
   if ((cohorts.data?.length ?? 0) < least) return null;
@@ -85,8 +76,7 @@ export function Cohorts({ least }: { least: number }) {
     >
       {unread.length > 0 && (
         <Alert color="yellow" py="xs" role="status">
-          Not paired yet: {plural(unread.length, "file")} still being read, or waiting for your
-          answer under Data.
+          Not paired yet: {plural(unread.length, "file")} still being read, or waiting for your answer.
         </Alert>
       )}
       <Loaded query={cohorts} height={60}>
@@ -106,10 +96,7 @@ function Actions({ cohorts }: { cohorts: Cohort[] }) {
   const [projectId, navigate] = [useProjectId(), useNavigate()];
   const toLastRun = {
     onSuccess: (runs: Run[]) =>
-      navigate({
-        to: "/projects/$projectId/runs/$runId",
-        params: { projectId, runId: runs.at(-1)?.id ?? "" },
-      }),
+navigate(runLink(projectId, runs.at(-1)?.id ?? "")),
   };
   const screen = api.useMutation("post", `${PATH}/screens`, toLastRun);
   const link = api.useMutation("post", `${PATH}/communities`, toLastRun);

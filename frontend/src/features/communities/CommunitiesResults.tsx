@@ -45,7 +45,7 @@ export function CommunitiesResults({ run }: { run: Run }) {
             value: count(summary.n_edges),
             detail: `FDR < ${run.parameters.fdr}, overlap ≥ ${run.parameters.min_overlap}`,
           },
-          { name: "Drivers", value: count(summary.n_drivers), detail: "Of those communities" },
+          { name: "Drivers in communities", value: count(summary.n_drivers) },
         ]}
       />
       <Views run={run} views={VIEWS} />

@@ -9,7 +9,7 @@ export interface Network {
   communities: Cluster[];
 }
 
-const shortened = (name: string) => (name.length > 40 ? `${name.slice(0, 36)}…` : name);
+const shortened = (name: string) => (name.length > 40 ? `${name.slice(0, 36).trimEnd()}…` : name);
 
 /** Maps `values` onto 0 to `length`. */
 function scaleOf(values: number[], length: number) {

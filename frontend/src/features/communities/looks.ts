@@ -1,7 +1,7 @@
 export const GREY = "#98A1AB";
 
-/** Okabe and Ito's, which stay distinct under colour blindness. */
-const COLOURS = ["#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00", "#F0E442"];
+/** The figures' palette, without the yellow that is too faint for small shapes. */
+const COLOURS = ["#0072B2", "#E69F00", "#009E73", "#BB5588", "#56B4E9", "#D55E00", "#8877FF"];
 /** Cytoscape's names, and signs for the legend. */
 const SHAPES = Object.entries({
   ellipse: "●",

@@ -79,7 +79,7 @@ export function ControlField(props: FieldProps & { draft: Draft }) {
   const list = useLabelList(props);
   const controls = list.data.filter((name) => USUAL_CONTROL.test(name));
   useSuggestion(props, controls.length && controls);
-  const hint = list.data.length ? "Choose a label" : "Choose the target column first";
+  const hint = list.data.length ? "Choose a label" : "Needs the target column";
   return <MultiSelect {...list} searchable placeholder={list.value.length ? undefined : hint} />;
 }
 

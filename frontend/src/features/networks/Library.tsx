@@ -4,7 +4,7 @@ import { apiUrl, type Dataset, type Run } from "../../api/client";
 import { useRuns } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { Section } from "../../components/layout";
-import { ButtonLink, datasetLink, formLink, TextLink } from "../../components/links";
+import { ButtonLink, datasetLink, formLink, runLink, TextLink } from "../../components/links";
 import { describe } from "../datasets/describe";
 
 const ORIGINS: Record<string, string> = {
@@ -72,7 +72,7 @@ function Uses({ network, runs }: { network: Dataset; runs: Run[] }) {
   );
   const [sets, graph] = shown?.kind === "wgcna" ? ["modules", "modules"] : ["regulons", "network"];
   const explore = shown
-    ? ({ to: "/projects/$projectId/runs/$runId", params: { projectId, runId: shown.id } } as const)
+    ? runLink(projectId, shown.id)
     : formLink(projectId, "regulons", { network: id });
   const files = {
     ...(shown && {
