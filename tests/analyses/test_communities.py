@@ -39,6 +39,14 @@ def test_planted_modules_form_named_communities_with_their_drivers(found):
     assert found.driver_matrix.set_index("driver").loc["STAT1"].tolist() == [3, 3, 1, 1, 1]
 
 
+def test_each_cohort_says_how_its_drivers_are_altered(found):
+    altered = found.programs.dropna(subset="direction")
+
+    assert set(altered["driver"]) == {next(iter(PLANTED.values()))}
+    assert list(altered["direction"]) == ["gain,hypo"] * found.programs["cohort"].nunique()
+    assert found.figure("drivers").data[0].text.tolist().count(["  gain, hypo"] * len(altered)) == 1
+
+
 def test_gmt_files_give_the_same_network_and_name_the_cohorts(found, gmts, tmp_path):
     from_files = genotell.communities(gmts, method="leiden")
     from_files.save(tmp_path)

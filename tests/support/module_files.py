@@ -45,6 +45,7 @@ def as_model(modules):
             {"module": range(1, 21), "driver": drivers, "symbol": drivers, "weight": 0.5}
         ),
         fit=pl.DataFrame({"module": range(1, 21), "r2_train": 0.5, "r2_test": 0.5}),
+        directions=pl.DataFrame({"symbol": drivers[:1], "direction": "gain,hypo"}),
         standard=Standard(symbols, "log", *np.ones((3, len(symbols)))),
         covariates=[],
         n_patients=100,

@@ -1,6 +1,6 @@
 """The simulated files of the demo, and the order of the runs that are made of them."""
 
-from graphlib import TopologicalSorter
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -53,14 +53,15 @@ def example_files(n_patients: int = 240, n_genes: int = 6000) -> dict[str, bytes
 
 
 def example_runs() -> dict[str, tuple[Analysis, Example]]:
-    """Every example by name, each after those whose outputs it takes."""
+    """Every example by name, after those whose outputs it takes. Screen and prediction lead."""
     runs = {each.name: (kind, each) for kind in REGISTRY.values() for each in kind.examples}
-    needs = {
-        name: [
-            given.partition("/")[0]
-            for _, given in analysis.slots(example.inputs).values()
-            if "/" in given
-        ]
-        for name, (analysis, example) in runs.items()
-    }
-    return {name: runs[name] for name in TopologicalSorter(needs).static_order()}
+
+    def with_its_needs(name: str) -> Iterator[str]:
+        analysis, example = runs[name]
+        for _, given in analysis.slots(example.inputs).values():
+            if "/" in given:
+                yield from with_its_needs(given.partition("/")[0])
+        yield name
+
+    wanted = sorted(runs, key=lambda name: runs[name][0].kind != "predict")
+    return {name: runs[name] for goal in wanted for name in with_its_needs(goal)}

@@ -60,7 +60,7 @@ def _lay_out(n_nodes: int, ends: np.ndarray) -> np.ndarray:
     for _ in range(_LAYOUT_ROUNDS):
         pulls = wanted / np.maximum(cdist(places, places), 1e-9)
         places = inverse @ (pulls.sum(axis=1, keepdims=True) * places - pulls @ places)
-    return places
+    return places @ np.linalg.eigh(places.T @ places)[1][:, ::-1]  # the long way lies across
 
 
 def _nodes(

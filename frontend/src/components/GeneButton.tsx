@@ -4,7 +4,7 @@ import { ButtonLink } from "./links";
 export function GeneButton({ name }: { name: string }) {
   return (
     <ButtonLink to="/genes/$name" params={{ name }} variant="default">
-      {name} in all runs
+      All about {name}
     </ButtonLink>
   );
 }

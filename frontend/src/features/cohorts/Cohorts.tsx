@@ -76,7 +76,8 @@ export function Cohorts({ least }: { least: number }) {
     >
       {unread.length > 0 && (
         <Alert color="yellow" py="xs" role="status">
-          Not paired yet: {plural(unread.length, "file")} still being read, or waiting for your answer.
+          Not paired yet: {plural(unread.length, "file")} still being read, or waiting for your
+          answer.
         </Alert>
       )}
       <Loaded query={cohorts} height={60}>
@@ -95,8 +96,7 @@ export function Cohorts({ least }: { least: number }) {
 function Actions({ cohorts }: { cohorts: Cohort[] }) {
   const [projectId, navigate] = [useProjectId(), useNavigate()];
   const toLastRun = {
-    onSuccess: (runs: Run[]) =>
-navigate(runLink(projectId, runs.at(-1)?.id ?? "")),
+    onSuccess: (runs: Run[]) => navigate(runLink(projectId, runs.at(-1)?.id ?? "")),
   };
   const screen = api.useMutation("post", `${PATH}/screens`, toLastRun);
   const link = api.useMutation("post", `${PATH}/communities`, toLastRun);
