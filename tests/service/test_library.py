@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect
 from tests.support.browser import browser_page, downloaded, sign_in
@@ -53,6 +54,17 @@ def test_each_expression_file_is_paired_with_its_own_dna(service, project):
     assert service.api.post(f"/projects/{service.project()}/cohorts/screens").status_code == 422
 
 
+def test_one_command_leads_from_files_to_shared_drivers(service, project, tmp_path):
+    cohorts = ["--cohort", "simulated=<b>", "--cohort", "simulated_second"]
+    command(service, "link-all", *cohorts, "--modules", "15", "--out", tmp_path / "out")
+
+    programs = pl.read_csv(tmp_path / "out/programs.tsv", separator="\t")
+    myc = programs.filter(driver="MYC").select("cohort", "direction").unique(maintain_order=True)
+    assert myc.rows() == [("<b>", "gain"), ("simulated_second", "gain")]
+    refused = service.api.post(f"/projects/{service.project()}/cohorts/communities")
+    assert "needs two cohorts" in refused.json()["error"]["message"]
+
+
 def test_an_imported_copy_is_the_same_model_and_adds_to_its_card(service, project):
     first, second = service.get(f"/projects/{project}/models")
 
@@ -70,7 +82,7 @@ def test_from_the_library_to_a_validation_and_the_pan_cancer_view(service, proje
         expect(page.get_by_text("None was in the training cohort")).to_be_visible()
 
         page.get_by_role("link", name="Library").click()
-        page.get_by_role("button", name="Screen every cohort").last.click()
+        page.get_by_role("button", name="Screen every cohort").click()
         violins = page.get_by_role("region", name="AUROC in each cohort")
         expect(violins.locator(".violinlayer .trace")).to_have_count(6)
         assert downloaded(page, page.get_by_role("link", name="AUROC workbook")).startswith(b"PK")
