@@ -11,7 +11,7 @@ N_TRAINING = 150
 
 def pytest_collection_modifyitems(items):
     """The longest files go first, so that the workers end together."""
-    longest = ("test_project.py", "test_manual.py", "test_jobs.py", "test_real_cohorts.py")
+    longest = ("test_browser.py", "test_manual.py", "test_jobs.py", "test_real_cohorts.py")
     items.sort(key=lambda item: (item.path.name not in longest, item.path.parent.name != "service"))
 
 

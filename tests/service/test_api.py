@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pandas as pd
 import pytest
-from tests.support.servers import TOKEN, Service, wait_for
+from tests.support.servers import QUICK, TOKEN, Service, wait_for
 
 import genotell
 
@@ -120,7 +120,7 @@ def test_a_bad_run_is_refused_at_once(service, ids, change, message):
 def test_deleting_frees_the_files_but_not_while_a_run_needs_them(service, files):
     project = service.project()
     inputs = service.upload_cohort(project, files)
-    run = service.submit(project, "screen", inputs)
+    run = service.submit(project, "screen", inputs, **QUICK)
     dataset = f"/datasets/{inputs['mutations']}"
 
     assert service.api.delete(dataset).status_code == 409

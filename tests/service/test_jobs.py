@@ -1,34 +1,58 @@
-"""Runs end in exactly one right result, on both kinds of installation, whatever is killed."""
+"""Runs end in exactly one right result, whatever is killed.
 
+What rests on the database's locks or on the broker is tried on both kinds of installation.
+"""
+
+import shutil
 import socket
-from contextlib import ExitStack
+from pathlib import Path
 
 import psutil
 import pytest
-from tests.support.servers import TOKEN, Postgres, Redis, Service, wait_for
+from tests.support.servers import QUICK, TOKEN, Postgres, Redis, Service, wait_for
 
 from genotell.jobs.broker import EmbeddedTransport, make_celery
 from genotell.settings import Settings
 
 
-@pytest.fixture(scope="module", params=["embedded", "lab"])
-def service(request, tmp_path_factory):
-    with ExitStack() as stack:
-        settings, redis, postgres = {}, None, None
-        if request.param == "lab":
-            redis, postgres = stack.enter_context(Redis()), stack.enter_context(Postgres())
-            settings = {"database_url": postgres.url, "broker_url": redis.url}
-        running = stack.enter_context(Service(tmp_path_factory.mktemp("jobs") / "home", **settings))
-        running.redis, running.postgres = redis, postgres
-        yield running
+def on(*installations):
+    return pytest.mark.parametrize("service", installations, indirect=True)
+
+
+def with_cohort(service, files):
+    service.project_id = service.project()
+    service.cohort = service.upload_cohort(service.project_id, files)
+    return service
+
+
+@pytest.fixture(scope="module")
+def embedded(files, tmp_path_factory):
+    with Service(tmp_path_factory.mktemp("embedded") / "home") as running:
+        yield with_cohort(running, files)
+
+
+@pytest.fixture(scope="module")
+def lab(files, tmp_path_factory):
+    with Redis() as redis, Postgres() as postgres:
+        home = tmp_path_factory.mktemp("lab") / "home"
+        with Service(home, database_url=postgres.url, broker_url=redis.url) as running:
+            running.redis, running.postgres = redis, postgres
+            yield with_cohort(running, files)
 
 
 @pytest.fixture
-def run(service, files):
+def service(request):
+    return request.getfixturevalue(request.param)
+
+
+def submit_screen(service, **parameters):
+    return service.submit(service.project_id, "screen", service.cohort, **parameters)
+
+
+@pytest.fixture
+def run(service):
     """A screen that is part of the way through its folds."""
-    project = service.project()
-    run = service.submit(project, "screen", service.upload_cohort(project, files))
-    wait_until_fitting(service, run)
+    wait_until_fitting(service, run := submit_screen(service))
     return run
 
 
@@ -40,12 +64,8 @@ def log_of(service, run):
     return [line["message"] for line in service.get(f"/runs/{run}/log")]
 
 
-def heavy_worker(service):
-    return next(p for p in psutil.Process(service.process.pid).children() if "heavy" in p.cmdline())
-
-
 def busy_shard(service):
-    return heavy_worker(service).children()[0]
+    return service.worker("heavy").children()[0]
 
 
 def is_gone(process):
@@ -65,56 +85,50 @@ def assert_finishes(service, saved_screen):
     return check
 
 
-def test_killing_the_service_mid_screen_changes_no_number(service, run, assert_finishes):
+def count_in_log(service, run, words):
+    return sum(words in line for line in log_of(service, run))
+
+
+@on("embedded", "lab")
+def test_a_power_cut_and_then_a_frozen_worker_change_no_number(service, run, assert_finishes):
     service.kill()
     service.start()
+    wait_for(lambda: count_in_log(service, run, "stopped answering") == 1)
+    wait_until_fitting(service, run)
 
-    assert_finishes(run)
-    assert any("stopped answering" in line for line in log_of(service, run))
-
-
-def test_killing_only_the_server_leaves_no_orphans(service, run, assert_finishes):
-    descendants = service.descendants()
-    service.process.kill()
-    service.process.wait()
-    wait_for(lambda: all(map(is_gone, descendants)), 30)
-    service.start()
-
-    assert_finishes(run)
-
-
-def test_a_shutdown_hands_the_shard_back(service, run, assert_finishes):
-    assert service.stop() == 0
-    service.start()
-
-    assert_finishes(run)
-    assert any("was shut down" in line for line in log_of(service, run))
-
-
-def test_a_worker_frozen_past_its_lease_cannot_commit(service, run, assert_finishes):
-    worker = heavy_worker(service)
-    worker.suspend()
+    (worker := service.worker("heavy")).suspend()
     try:
-        wait_for(lambda: any("stopped answering" in line for line in log_of(service, run)))
+        wait_for(lambda: count_in_log(service, run, "stopped answering") == 2)
     finally:
-        worker.resume()
+        worker.resume()  # past its lease, it must not commit
 
     assert_finishes(run)
 
 
+@on("lab")
 def test_three_crashes_fail_a_run_and_a_retry_finishes_it(service, run, assert_finishes):
-    for crash in (1, 2, 3):
+    service.worker("heavy").kill()  # the service replaces it
+    wait_for(lambda: count_in_log(service, run, "stopped answering"))
+    for crash in (1, 2):
         wait_until_fitting(service, run)
         busy_shard(service).kill()
-        wait_for(lambda: sum("signal 9" in line for line in log_of(service, run)) == crash)  # noqa: B023
+        wait_for(lambda: count_in_log(service, run, "signal 9") == crash)  # noqa: B023
 
     assert service.settled(f"/runs/{run}")["problem"]["code"] == "crashed"
     service.post(f"/runs/{run}/retry")
     assert_finishes(run)
 
 
-def test_cancelling_stops_the_process_and_a_retry_finishes_the_run(service, run, assert_finishes):
-    shard = busy_shard(service)
+@on("embedded")
+def test_a_screen_holds_up_no_prediction_and_can_be_cancelled_and_retried(
+    service, run, biopsy, saved_screen, assert_finishes, tmp_path
+):
+    (shard := busy_shard(service)).suspend()
+    model = shutil.make_archive(tmp_path / "model", "zip", saved_screen / "model")
+    paths = {"model": Path(model), "expression": biopsy}
+    inputs = {name: service.upload(service.project_id, path) for name, path in paths.items()}
+    prediction = service.submit(service.project_id, "predict", inputs)
+    assert service.settled(f"/runs/{prediction}")["state"] == "succeeded"
 
     assert service.post(f"/runs/{run}/cancel")["state"] == "cancelled"
     wait_for(lambda: is_gone(shard), 30)
@@ -123,49 +137,39 @@ def test_cancelling_stops_the_process_and_a_retry_finishes_the_run(service, run,
     assert_finishes(run)
 
 
-def test_a_prediction_does_not_wait_for_a_screen(service, run, biopsy, assert_finishes):
-    assert_finishes(run)
-    done = service.get(f"/runs/{run}")
-    project = done["project_id"]
-    screen = service.submit(project, "screen", done["inputs"])
-    wait_until_fitting(service, screen)
-    busy_shard(service).suspend()
-
-    inputs = {"model": done["outputs"]["model"], "expression": service.upload(project, biopsy)}
-    assert (
-        service.settled(f"/runs/{service.submit(project, 'predict', inputs)}")["state"]
-        == "succeeded"
-    )
-    assert service.post(f"/runs/{screen}/cancel")["progress"] < 1
-
-
+@on("embedded")
 @pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SADeprecationWarning")  # from kombu
 def test_a_lost_or_doubled_message_does_no_harm(service, run, assert_finishes):
-    first = service.get(f"/runs/{run}")
-    busy = busy_shard(service)
-    busy.suspend()
-    second = service.submit(first["project_id"], "screen", first["inputs"])
-    if service.redis:
-        service.redis.stop()
-        service.redis.start()
-    else:
-        with make_celery(Settings(home=service.home)).connection_for_write() as connection:
-            queue = connection.SimpleQueue("heavy")
-            message = queue.get(timeout=30)
-            for _ in range(3):
-                connection.default_channel._put("heavy", message.serializable())
+    (busy := busy_shard(service)).suspend()
+    second = submit_screen(service, **QUICK)
+    with make_celery(Settings(home=service.home)).connection_for_write() as connection:
+        queue = connection.SimpleQueue("heavy")
+        queue.get(timeout=30)  # lost, and so sent again
+        message = queue.get(timeout=30)
+        for _ in range(3):
+            connection.default_channel._put("heavy", message.serializable())
     busy.resume()
 
     assert_finishes(run)
-    assert_finishes(second)
+    assert service.settled(f"/runs/{second}")["state"] == "succeeded"
+    assert count_in_log(service, second, "Finished") == 1
 
 
-def test_a_killed_worker_is_replaced(service, run, assert_finishes):
-    heavy_worker(service).kill()
+@on("lab")
+def test_the_database_and_the_broker_may_restart(service, run, assert_finishes):
+    second = submit_screen(service, **QUICK)  # Redis will forget its message
+    service.postgres.stop()
+    service.redis.stop()
 
+    assert service.api.get(f"/runs/{run}").json()["error"]["code"] == "unavailable"
+    assert "database and the broker" in service.api.get("/ready").json()["error"]["message"]
+    service.postgres.start()
+    service.redis.start()
     assert_finishes(run)
+    assert service.settled(f"/runs/{second}")["state"] == "succeeded"
 
 
+@on("embedded")
 def test_an_upload_cut_short_leaves_nothing(service):
     project = service.project()
     head = (
@@ -181,35 +185,31 @@ def test_an_upload_cut_short_leaves_nothing(service):
     assert not list(service.home.glob(f"projects/{project}/*"))
 
 
-def test_bad_input_fails_a_run_at_once(service, files):
-    project = service.project()
-    run = service.submit(project, "screen", service.upload_cohort(project, files), genes=["TP35"])
+@on("lab")
+def test_bad_input_fails_a_run_at_once(service):
+    run = submit_screen(service, genes=["TP35"])
 
     assert service.settled(f"/runs/{run}")["problem"]["code"] == "unknown_gene"
-    assert not any("Starting again" in line for line in log_of(service, run))
+    assert not count_in_log(service, run, "Starting again")
 
 
-@pytest.mark.parametrize("service", ["lab"], indirect=True)
-def test_the_database_and_the_broker_may_restart(service, run, assert_finishes):
-    service.postgres.stop()
-    service.redis.stop()
+@on("embedded")
+def test_a_run_outlives_its_server_and_may_end_in_several_shards(service, run, assert_finishes):
+    assert service.stop() == 0
+    service.start()
+    assert count_in_log(service, run, "was shut down") == 1
 
-    assert service.api.get(f"/runs/{run}").json()["error"]["code"] == "unavailable"
-    assert "database and the broker" in service.api.get("/ready").json()["error"]["message"]
-    service.postgres.start()
-    service.redis.start()
-    assert_finishes(run)
+    wait_until_fitting(service, run)
+    descendants = service.descendants()
+    service.process.kill()
+    service.process.wait()
+    wait_for(lambda: all(map(is_gone, descendants)), 30)  # no orphans
 
-
-def test_a_run_split_into_shards_gives_the_same_numbers(service, files, assert_finishes):
-    service.stop()
     service.settings["shard_seconds"] = 0.15
     service.start()
-    project = service.project()
-    run = service.submit(project, "screen", service.upload_cohort(project, files))
-
+    del service.settings["shard_seconds"]
     assert_finishes(run)
-    assert log_of(service, run).count("Fitting the folds and the final model") == 3
+    assert log_of(service, run).count("Fitting the folds and the final model") == 2 + 3
 
 
 def test_the_embedded_broker_is_the_one_that_polls_often(tmp_path):

@@ -6,9 +6,7 @@ import subprocess
 
 import psutil
 import pytest
-from tests.support.servers import Postgres, Redis, Service, wait_for
-
-QUICK = {"genes": ["TP53"], "folds": 3}
+from tests.support.servers import QUICK, Postgres, Redis, Service, wait_for
 
 
 @pytest.fixture(scope="module")
@@ -17,36 +15,40 @@ def servers():
         yield {"database_url": postgres.url, "broker_url": redis.url}
 
 
-def test_users_take_turns_and_see_their_places(servers, files, tmp_path):
-    with Service(tmp_path / "home", **servers) as service, service.invite("late") as late:
+@pytest.fixture(scope="module")
+def used(servers, files, tmp_path_factory):
+    """A service with a cohort, whose home later tests take over."""
+    with Service(tmp_path_factory.mktemp("limits") / "home", **servers) as service:
         project = service.project()
-        service.api.put(f"/projects/{project}/members/{late.user_id}", json={"role": "editor"})
         inputs = service.upload_cohort(project, files)
-        service.settled(f"/runs/{service.submit(project, 'screen', inputs, **QUICK)}")
-        worker = next(
-            p for p in psutil.Process(service.process.pid).children() if "heavy" in p.cmdline()
-        )
-        worker.suspend()
-        runs = [service.submit(project, "screen", inputs, **QUICK) for _ in range(3)]
+        assert all(service.settled(f"/datasets/{each}")["facts"] for each in inputs.values())
+        yield service, project, inputs
+
+
+def test_users_take_turns_and_see_their_places(used):
+    service, project, inputs = used
+    with service.invite("late") as late:
+        service.api.put(f"/projects/{project}/members/{late.user_id}", json={"role": "editor"})
+        (worker := service.worker("heavy")).suspend()  # the owner's imports were their turn
+        runs = [service.submit(project, "screen", inputs, **QUICK) for _ in range(2)]
         body = {"kind": "screen", "inputs": inputs, "parameters": QUICK}
         runs.append(late.post(f"/projects/{project}/runs", json=body).json()["id"])
         places = [service.get(f"/runs/{run}")["queue_position"] for run in runs]
         worker.resume()
         began = [service.settled(f"/runs/{run}")["started_at"] for run in runs]
 
-    assert places == [2, 3, 4, 1]
-    assert sorted(began) == [began[3], *began[:3]]
+    assert places == [2, 3, 1]
+    assert sorted(began) == [began[2], *began[:2]]
 
 
 @pytest.mark.parametrize(
-    ("memory", "message"), [("1MB", "need about"), ("30MB", "passed its limit")]
+    ("memory", "workers", "message"),
+    [("1MB", "--no-workers", "need about"), ("30MB", "--workers", "passed its limit")],
 )
-def test_a_run_that_cannot_fit_fails_with_the_reason(servers, files, tmp_path, memory, message):
-    with Service(tmp_path / "home", **servers) as service:
-        project = service.project()
-        inputs = service.upload_cohort(project, files)
-        assert all(service.settled(f"/datasets/{each}")["facts"] for each in inputs.values())
-    with Service(tmp_path / "home", **servers, memory_bytes=memory) as service:
+def test_a_run_that_cannot_fit_fails_with_the_reason(servers, used, memory, workers, message):
+    earlier, project, inputs = used
+    earlier.stop()
+    with Service(earlier.home, workers, **servers, memory_bytes=memory) as service:
         answer = service.api.post(
             f"/projects/{project}/runs", json={"kind": "screen", "inputs": inputs}
         ).json()

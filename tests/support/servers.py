@@ -16,6 +16,8 @@ import psutil
 import pytest
 
 TOKEN = "a-token-for-tests"
+QUICK = {"genes": ["TP53"], "folds": 3}
+"""The parameters of a screen that takes little time."""
 
 
 def program(name, *folders):
@@ -189,6 +191,9 @@ class Service:
 
     def descendants(self):
         return psutil.Process(self.process.pid).children(recursive=True)
+
+    def worker(self, queue):
+        return next(p for p in psutil.Process(self.process.pid).children() if queue in p.cmdline())
 
     def kill(self):
         """As a power cut would."""
