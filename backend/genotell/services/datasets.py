@@ -13,6 +13,7 @@ from genotell.analyses.screen import SCREEN
 from genotell.data import datasets as values
 from genotell.data.cells import Cells
 from genotell.data.clinical import Clinical
+from genotell.data.grouping import as_labels
 from genotell.data.kinds import Kind, ReadOptions
 from genotell.data.matching import DNA, match_cohort, match_genes
 from genotell.errors import ConflictError, InputError
@@ -188,9 +189,7 @@ def clinical_columns(caller: Caller, dataset_id: str) -> dict[str, list[str]]:
         case _:
             levels = {}
     return {
-        name: [f"{value:g}" if isinstance(value, float) else value for value in found]
-        if len(found) <= _MOST_LEVELS
-        else []
+        name: as_labels(found).to_list() if len(found) <= _MOST_LEVELS else []
         for name, found in levels.items()
     }
 

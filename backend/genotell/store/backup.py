@@ -7,7 +7,7 @@ import io
 import json
 import tarfile
 import tempfile
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +19,7 @@ from genotell.errors import InputError
 from genotell.states import ACTIVE
 from genotell.store.database import Store
 from genotell.store.files import PROJECTS, upload_key
-from genotell.store.models import IMPORT, Run, Shard
+from genotell.store.models import IMPORT, Run, Shard, in_utc
 
 _MANIFEST = "backup.json"
 _PASSING = ("alembic_version", "shards", "workers", "attempts")
@@ -75,7 +75,7 @@ def _snapshot(store: Store, archive: tarfile.TarFile) -> dict[str, list[dict[str
 
 
 def _moment(time: datetime) -> str:
-    return (time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)).isoformat()
+    return in_utc(time).isoformat()
 
 
 def _tables(connection: Connection) -> list[Table]:

@@ -35,14 +35,19 @@ def now() -> datetime:
     return datetime.now(UTC)
 
 
+def in_utc(time: datetime) -> datetime:
+    """A time as the database gave it. SQLite leaves out the zone."""
+    return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
+
+
 class Moment(TypeDecorator[datetime]):
-    """A time in UTC. SQLite would hand it back without its zone."""
+    """A time in UTC."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
+        return value and in_utc(value)
 
 
 class Base(DeclarativeBase):
