@@ -20,10 +20,11 @@ from genotell.methods.engine.dosage import (
 )
 from genotell.methods.engine.fitting import Checks, fit_each, fit_engine
 from genotell.methods.engine.problem import Fold
-from genotell.methods.engine.ridge import RidgeBasis, centred
+from genotell.methods.engine.ridge import RidgeBasis
 from genotell.methods.engine.scaling import fit_and_standardise, fit_scaling, standardise
 from genotell.methods.engine.signatures import SignatureLearner, signature_scores, signature_share
 from genotell.methods.learners.tuning import Recipe
+from genotell.methods.rows import centred
 
 
 def noise(rng, *shape):

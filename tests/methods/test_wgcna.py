@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from genotell.methods.regulons import unit_rows
+from genotell.methods.rows import unit_rows
 from genotell.methods.wgcna import overlap
 from genotell.methods.wgcna.aggregates import Aggregates
 from genotell.methods.wgcna.modules import find_modules, trim

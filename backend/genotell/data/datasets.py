@@ -153,6 +153,10 @@ class Expression(GeneMatrix):
             return len(self.samples) < 10 and (self.values < 0).mean() > 0.05
         return self.units == units or {self.units, units} == set(LINEAR_UNITS)
 
+    def is_on_scale(self, units: Units) -> bool:
+        """Like `could_be`, but counts are not TPM: the two differ by each gene's length."""
+        return self.units == units or (units not in LINEAR_UNITS and self.could_be(units))
+
 
 @dataclass(frozen=True, kw_only=True)
 class MutationMatrix(GeneMatrix):
@@ -285,6 +289,20 @@ def positions(wanted: pl.Series, among: pl.Series) -> np.ndarray:
     """
     index = dict(zip(among.to_list(), count()))
     return np.fromiter(map(index.get, wanted.to_list(), repeat(-1)), np.int64, len(wanted))
+
+
+def varies(values: np.ndarray, axis: int) -> np.ndarray:
+    """Whether the known values along an axis differ.
+
+    >>> varies(np.array([[1, 2], [1, np.nan], [np.nan, np.nan]]), axis=1)
+    array([ True, False, False])
+    """
+    return np.fmax.reduce(values, axis=axis) > np.fmin.reduce(values, axis=axis)
+
+
+def unlogged(log2_values: np.ndarray) -> np.ndarray:
+    """Linear values. Logs that are never negative are taken to have had one added first."""
+    return np.exp2(log2_values) - np.float32(np.nanmin(log2_values) >= 0)
 
 
 def with_samples(rows: pl.DataFrame, values: np.ndarray, samples: list[str]) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from genotell.data.datasets import (
     Mutations,
     SampleSheet,
     Variants,
+    varies,
 )
 from genotell.data.samples import SampleIndex, match_samples
 from genotell.errors import InputError
@@ -47,7 +48,7 @@ def failed_and_twins(expression: Expression) -> tuple[list[str], dict[str, str]]
     A copy of a sample under a second name would otherwise be tested on itself.
     """
     values, first_with = expression.values, dict[bytes, str]()
-    is_flat = np.fmax.reduce(values) == np.fmin.reduce(values)
+    is_flat = ~varies(values, axis=0)
     probe = np.ascontiguousarray(values[:: len(values) // _GENES_TO_COMPARE + 1].T)
     failed, twins = [], {}
     for name, column in sorted(zip(expression.samples, range(len(probe)), strict=True)):

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from genotell.data.datasets import Methylation
+from genotell.data.datasets import Methylation, varies
 from genotell.data.kinds import ReadOptions
 from genotell.data.merging import pair_up
 from genotell.formats.matrix import Matrix
@@ -49,7 +49,7 @@ def as_methylation(
     if units == "m_value":
         values = 1 / (1 + np.exp2(-values))
         notices.append("M-values were converted to beta values.")
-    is_flat = np.fmax.reduce(values) == np.fmin.reduce(values)
+    is_flat = ~varies(values, axis=0)
     if units != "states" and len(values) > 2 and is_flat.any():
         flat = ", ".join(np.array(matrix.samples)[is_flat][:10])
         notices.append(f"These samples have one value for all rows, as if they failed: {flat}.")

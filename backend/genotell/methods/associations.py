@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import chdtrc, stdtr
 
-from genotell.methods.effects import centre_rows
+from genotell.methods.rows import centred
 
 Z_95 = 1.959964
 
@@ -29,7 +29,7 @@ NO_OUTCOME = Outcome(math.nan, math.nan, math.nan)
 
 def pearson(x: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
     """The n, r, standard error and p of each row of `x` with each of `rows`, over known pairs."""
-    (a, _), (b, _) = centre_rows(x), centre_rows(rows)
+    a, b = (centred(values.astype(np.float64)) for values in (x, rows))
     has_a, has_b = ((~np.isnan(values)).astype(np.float64) for values in (x, rows))
     n, sum_a, sum_b = has_a @ has_b.T, a @ has_b.T, has_a @ b.T
     square_a, square_b = a**2 @ has_b.T, has_a @ (b**2).T

@@ -12,7 +12,7 @@ from genotell.data.network import Reference
 from genotell.data.samples import SampleId
 from genotell.errors import InputError
 from genotell.methods.engine.scaling import align, fit_scaling
-from genotell.methods.regulons import mean_and_sd
+from genotell.methods.rows import mean_and_sd
 
 
 @dataclass(frozen=True)

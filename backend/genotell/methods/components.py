@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from genotell.methods.engine.ridge import centred, decompose
+from genotell.methods.engine.ridge import decompose
+from genotell.methods.rows import centred
 
 
 def most_variable(values: np.ndarray, n_genes: int) -> np.ndarray:

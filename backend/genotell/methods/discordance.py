@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genotell.methods.engine.scaling import row_means
+from genotell.methods.rows import row_means
 
 _SURELY_ALTERED = 0.9
 _SURELY_WILD_TYPE = 0.05

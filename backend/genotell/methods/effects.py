@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from genotell.errors import InputError
+from genotell.methods.rows import centred
 
 _VALUES_AT_ONCE = 500_000
 
@@ -89,11 +90,11 @@ def remove_covariates(values: np.ndarray, covariates: np.ndarray, n_fitted: int)
     """
     if not len(covariates):
         return values
-    centred = covariates - covariates[:, :n_fitted].mean(axis=1, keepdims=True)
-    slopes = centre_rows(values[:, :n_fitted])[0] @ np.linalg.pinv(
-        centred[:, :n_fitted], rtol=1e-10
+    offsets = covariates - covariates[:, :n_fitted].mean(axis=1, keepdims=True)
+    slopes = centred(values[:, :n_fitted].astype(np.float64)) @ np.linalg.pinv(
+        offsets[:, :n_fitted], rtol=1e-10
     )
-    return values - (slopes @ centred).astype(np.float32)
+    return values - (slopes @ offsets).astype(np.float32)
 
 
 def _regress(
@@ -102,10 +103,10 @@ def _regress(
     known = ~np.isnan(x + y)
     freedom = known.sum(axis=1) - 2.0
     columns = [*covariates, *([] if other is None else [other]), x, y]
-    centred = np.stack(
-        [centre_rows(np.where(known, column, np.nan))[0] for column in columns], axis=1
+    deviations = np.stack(
+        [centred(np.where(known, column, np.nan).astype(np.float64)) for column in columns], axis=1
     )
-    products = centred @ centred.mT
+    products = deviations @ deviations.mT
     least = 1e-10 * np.diagonal(products, axis1=1, axis2=2) + 1e-20
 
     def sweep(column: int) -> np.ndarray:
@@ -130,11 +131,3 @@ def _regress(
         t = slope * np.sqrt(spread * freedom / left)
         parts = (slope, t, freedom, r2, 1 - left / total)
     return tuple(np.where(testable, part, np.nan) for part in parts)
-
-
-def centre_rows(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each row less its mean, with 0 for missing values, and the means as a column."""
-    known = ~np.isnan(values)
-    filled = np.where(known, values.astype(np.float64), 0)
-    means = filled.sum(axis=1, keepdims=True) / np.maximum(known.sum(axis=1, keepdims=True), 1)
-    return (filled - means) * known, means

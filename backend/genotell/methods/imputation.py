@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from genotell.methods.engine.scaling import row_means
 from genotell.methods.kernels import kernel
+from genotell.methods.rows import row_means
 
 NEIGHBOURS = 15
 _TILE = 240

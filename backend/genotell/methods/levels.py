@@ -5,8 +5,10 @@ Unlike a screen's scaling, nothing is clipped, and values that are already logs 
 
 import numpy as np
 
+from genotell.data.datasets import varies
 from genotell.data.kinds import LINEAR_UNITS, Units
 from genotell.methods.engine.scaling import align, fit_scaling
+from genotell.methods.rows import row_medians
 
 _GENES_TO_SHOW_DEPTH = 100
 _MEASURED_SHARE = 0.8
@@ -17,8 +19,8 @@ def fit_levels(values: np.ndarray, units: Units) -> tuple[np.ndarray, np.ndarray
     if units in LINEAR_UNITS and len(values) >= _GENES_TO_SHOW_DEPTH:
         rows, scaling = fit_scaling(values, units)
         return rows, scaling.reference
-    varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
-    rows = np.flatnonzero(varies & (np.isfinite(values).mean(axis=1) >= _MEASURED_SHARE))
+    is_varied = varies(values, axis=1)
+    rows = np.flatnonzero(is_varied & (np.isfinite(values).mean(axis=1) >= _MEASURED_SHARE))
     return rows, np.full(rows.size, np.nan, np.float32)
 
 
@@ -37,10 +39,4 @@ def median_deviations(values: np.ndarray) -> np.ndarray:
     >>> median_deviations(np.array([[1.0, 2.0, 4.0, 9.0]]))
     array([1.5])
     """
-
-    def medians(rows: np.ndarray) -> np.ndarray:
-        # Sorting is vectorised, and several times as fast as np.median's partition.
-        n = rows.shape[1]
-        return np.sort(rows, axis=1)[:, (n - 1) // 2 : n // 2 + 1].mean(axis=1)
-
-    return medians(np.abs(values - medians(values)[:, None]))
+    return row_medians(np.abs(values - row_medians(values)[:, None]))

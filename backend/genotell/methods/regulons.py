@@ -7,7 +7,6 @@ import polars as pl
 
 from genotell.data.datasets import positions
 from genotell.data.network import Network
-from genotell.methods.engine.scaling import row_means
 
 
 @dataclass(frozen=True)
@@ -76,21 +75,3 @@ class Regulons:
     def edges(self, group: int) -> slice:
         """Where the group at a position has its edges."""
         return slice(self.starts[group], self.starts[group + 1])
-
-
-def mean_and_sd(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Of each row, without its missing values.
-
-    A row that does not vary has an infinite SD, so that its z-score is zero in any sample.
-    """
-    mean = row_means(values)
-    sd = np.sqrt(row_means(np.square(values - mean[:, None])))
-    return mean, np.where(sd > 1e-5 * np.abs(mean), sd, np.inf)
-
-
-def unit_rows(values: np.ndarray) -> np.ndarray:
-    """Rows centred and of length one, whose products are correlations. Gaps count as the mean."""
-    mean, sd = mean_and_sd(values)
-    unit = np.nan_to_num((values - mean[:, None]) / sd[:, None], copy=False)
-    unit /= np.maximum(np.linalg.norm(unit, axis=1, keepdims=True), 1e-12)
-    return unit

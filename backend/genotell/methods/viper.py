@@ -19,7 +19,8 @@ from statistics import NormalDist
 import numpy as np
 
 from genotell.methods.kernels import kernel
-from genotell.methods.regulons import Regulons, mean_and_sd
+from genotell.methods.regulons import Regulons
+from genotell.methods.rows import mean_and_sd
 
 _SAMPLES_AT_ONCE = 32
 

@@ -11,8 +11,8 @@ from genotell.analyses.amaretto.dna import Layer, layers
 from genotell.data.datasets import Segments, positions
 from genotell.errors import InputError
 from genotell.methods.amaretto.drivers import Outcome, find_candidates
-from genotell.methods.effects import centre_rows
 from genotell.methods.methylmix.genes import probes_of
+from genotell.methods.rows import unit_rows
 
 OUTCOMES = pl.Enum(list(FUNNEL))
 _NOT_EXPRESSED, _NOT_MODELLED, *_TESTED, CANDIDATE, CHOSEN = FUNNEL
@@ -144,10 +144,8 @@ def _nothing_left(trail: pl.DataFrame) -> InputError:
 
 def _with_neighbours(drivers: pl.DataFrame, copy_number: Layer) -> pl.DataFrame:
     genes = drivers.filter(pl.col("evidence").is_in(["copy_number", "both"]))
-    values, _ = centre_rows(
-        copy_number.train[positions(genes["symbol"], copy_number.genes["symbol"])]
-    )
-    values = (values / np.linalg.norm(values, axis=1, keepdims=True)).astype(np.float32)
+    values = copy_number.train[positions(genes["symbol"], copy_number.genes["symbol"])]
+    values = unit_rows(values.astype(np.float64)).astype(np.float32)
     names, neighbours = genes["gene"].to_numpy(), {}
     for row, correlations in enumerate((values @ values.T).round(4)):
         correlations[row] = 0

@@ -14,7 +14,7 @@ from genotell.data.samples import match_samples
 from genotell.errors import InputError
 from genotell.methods.effects import covariate_rows, remove_covariates
 from genotell.methods.levels import fit_levels, log_levels, median_deviations
-from genotell.methods.regulons import mean_and_sd
+from genotell.methods.rows import mean_and_sd
 
 DNA = ("copy_number", "methylation")
 MIN_PATIENTS = 8

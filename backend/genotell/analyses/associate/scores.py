@@ -9,16 +9,15 @@ import numpy as np
 from genotell.analyses.associate import AssociationParameters
 from genotell.analyses.associate.variables import Variable
 from genotell.analyses.pipeline import Job
-from genotell.data.datasets import Expression
+from genotell.data.datasets import Expression, varies
 from genotell.data.gene_lists import GeneSets
 from genotell.data.modules import Modules
 from genotell.errors import InputError
 from genotell.genome.gene_sets import bundled_sets
 from genotell.genome.names import identify
 from genotell.methods.effects import remove_covariates
-from genotell.methods.engine.scaling import row_means
 from genotell.methods.levels import fit_levels, log_levels
-from genotell.methods.regulons import mean_and_sd
+from genotell.methods.rows import mean_and_sd, row_means
 
 MAX_SIGNATURES = 2000
 _LEAST_MEASURED = 0.2
@@ -152,7 +151,7 @@ class Levels:
         self._covariates = covariates
         self._row_of = {symbol: row for row, symbol in enumerate(self.genes["symbol"].to_list())}
         self._is_expressed = np.isin(np.arange(len(values)), self.expressed)
-        self._varies = np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+        self._varies = varies(values, axis=1)
 
     def of(self, rows: np.ndarray) -> np.ndarray:
         """Those genes × patients."""

@@ -8,7 +8,7 @@ import polars as pl
 
 from genotell.analyses.deconvolve import DeconvolutionParameters
 from genotell.analyses.pipeline import Findings, Job, Plan, Stage
-from genotell.data.datasets import Expression, Facts, positions, with_samples
+from genotell.data.datasets import Expression, Facts, positions, unlogged, with_samples
 from genotell.data.fractions import as_fraction_sheet
 from genotell.data.overlap import require_shared_genes
 from genotell.errors import InputError
@@ -70,10 +70,7 @@ def _linear(matrix: Expression, role: str) -> np.ndarray:
             hint="Give TPM, counts or log2 values, or set the units if they were misread.",
             option="units",
         )
-    if matrix.units != "log":
-        return np.maximum(matrix.values, 0)
-    # Logs that are never negative had one added first.
-    return np.exp2(matrix.values) - np.float32(np.nanmin(matrix.values) >= 0)
+    return unlogged(matrix.values) if matrix.units == "log" else np.maximum(matrix.values, 0)
 
 
 def _lengths(expression: Expression) -> np.ndarray:

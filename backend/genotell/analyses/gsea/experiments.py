@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from genotell.analyses.gsea import GseaParameters
-from genotell.data.datasets import positions
+from genotell.data.datasets import positions, varies
 from genotell.data.gene_lists import RankedList, strongest_rows
 from genotell.data.merging import IdMap, gene_pairs
 from genotell.errors import InputError
@@ -95,7 +95,7 @@ def judge(
         [
             (named["symbol"] != driver.get("symbol", "")).to_numpy() & bool(driver),
             (own >= 0) & parameters.require_knockdown,
-            ~(np.fmax.reduce(scores, axis=1) > np.fmin.reduce(scores, axis=1)),
+            ~varies(scores, axis=1),
         ],
         ["another target", "target did not go down", "scores do not vary"],
         USED,

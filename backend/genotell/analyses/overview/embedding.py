@@ -9,13 +9,14 @@ import polars as pl
 
 from genotell.analyses.overview.quality import MIN_SAMPLES
 from genotell.analyses.overview.sources import OverviewJob, Source
-from genotell.data.datasets import Facts, positions
+from genotell.data.datasets import Facts, positions, unlogged
 from genotell.data.kinds import Units
 from genotell.errors import InputError
 from genotell.genome.bundle import bundled
 from genotell.genome.names import is_transcription_factor
 from genotell.methods.components import principal_components
-from genotell.methods.engine.scaling import fit_scaling, row_means, standardise
+from genotell.methods.engine.scaling import fit_scaling, standardise
+from genotell.methods.rows import row_means
 from genotell.methods.tsne import tsne
 
 _MIN_FEATURES = 20
@@ -161,7 +162,7 @@ def _together(
             code="wrong_units",
             hint="Set scaling to each.",
         )
-    linear = [np.exp2(b) - 1 if u == "log" else b for b, u in zip(blocks, units, strict=True)]
+    linear = [unlogged(b) if u == "log" else b for b, u in zip(blocks, units, strict=True)]
     return _standardised(np.hstack(linear), "linear")
 
 

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any
 
-import numpy as np
 import polars as pl
 
 from genotell.analyses.overview import OverviewParameters
 from genotell.analyses.pipeline import Job
-from genotell.data.datasets import CopyNumber, Expression, Mutations, SampleSheet, Variants
+from genotell.data.datasets import CopyNumber, Expression, Mutations, SampleSheet, Variants, varies
 from genotell.data.grouping import as_labels
 from genotell.data.matching import match_cohort
 from genotell.data.samples import SampleId, SampleIndex
@@ -157,7 +156,7 @@ def _samples(
             [("normal" if i.is_normal else "tumour") if i.sample_type else None for i in ids],
             dtype=pl.String,
         ),
-        failed=~(np.fmax.reduce(values) > np.fmin.reduce(values)),
+        failed=~varies(values, axis=0),
     )
     if not (mutations or copy_number):
         nothing = pl.lit(None, pl.String)

@@ -4,8 +4,7 @@ import numpy as np
 import polars as pl
 
 from genotell.methods.components import most_variable, principal_components
-from genotell.methods.engine.ridge import centred
-from genotell.methods.engine.scaling import row_means
+from genotell.methods.rows import centred, row_means
 
 _MOST_GENES = 5000
 _VARIABLE_GENES = 1000

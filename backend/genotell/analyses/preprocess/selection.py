@@ -7,7 +7,7 @@ import polars as pl
 
 from genotell.analyses.pipeline import Job
 from genotell.analyses.preprocess import PreprocessParameters
-from genotell.data.datasets import Expression
+from genotell.data.datasets import Expression, varies
 from genotell.data.grouping import as_labels
 from genotell.data.transform import Transform
 from genotell.errors import InputError
@@ -87,7 +87,7 @@ def _with_status(
     job: PreprocessJob, expression: Expression, clinical: pl.DataFrame
 ) -> pl.DataFrame:
     names, values, batch = expression.samples, expression.values, job.parameters.batch
-    varies = pl.Series(np.fmax.reduce(values) > np.fmin.reduce(values))
+    is_varied = pl.Series(varies(values, axis=0))
     labels, lacks_batch, lacks_any = pl.lit(None, pl.String), pl.lit(False), pl.lit(False)
     if batch:
         known = [
@@ -97,7 +97,7 @@ def _with_status(
         lacks_batch = labels.is_null()
         lacks_any = pl.any_horizontal(pl.lit(column).is_null() for column in known)
     status = pl.coalesce(
-        pl.when(~varies).then(pl.lit("failed")),
+        pl.when(~is_varied).then(pl.lit("failed")),
         pl.when(lacks_batch).then(pl.lit("no batch")),
         pl.when(lacks_any).then(pl.lit("no covariate")),
         pl.lit("used"),

@@ -147,10 +147,7 @@ def _normalisation(job: PreprocessJob) -> Normalisation:
             code="bad_parameter",
             hint="Leave normalisation at auto.",
         )
-    if transform and not (
-        units == transform.units
-        or (units not in LINEAR_UNITS and expression.could_be(transform.units))
-    ):
+    if transform and not expression.is_on_scale(transform.units):
         raise _wrong_units(f"The saved transform takes {transform.units} values", units)
     chosen = _USUAL.get(units, "none") if asked == "auto" else asked
     chosen = transform.normalisation if transform else chosen

@@ -7,7 +7,6 @@ from genotell.analyses.pipeline import Findings, Job, Stage
 from genotell.analyses.score_modules import ScoringParameters
 from genotell.data.datasets import Expression, Facts, with_samples
 from genotell.data.gene_lists import GeneSets
-from genotell.data.kinds import LINEAR_UNITS
 from genotell.data.modules import Modules
 from genotell.data.overlap import require_shared_genes
 from genotell.data.samples import SampleId
@@ -16,7 +15,7 @@ from genotell.methods.amaretto.evaluation import correlations, measure_fit
 from genotell.methods.amaretto.scoring import module_scores, program_predictions, z_scores
 from genotell.methods.effects import covariate_rows, remove_covariates
 from genotell.methods.levels import fit_levels, log_levels
-from genotell.methods.regulons import mean_and_sd
+from genotell.methods.rows import mean_and_sd
 
 _LEAST_FOR_FIT, _LEAST_FOR_SCALE = 5, 10
 _LEAST_MEASURED = 0.5
@@ -77,8 +76,7 @@ def _are_tumours(samples: list[str]) -> np.ndarray:
 
 def _saved_scale(model: Modules, expression: Expression) -> tuple[list[str], np.ndarray]:
     saved, given = model.standard.units, expression.units
-    # Counts and TPM differ by each gene's length, which would shift every z-score.
-    if saved != given and (saved in LINEAR_UNITS or not expression.could_be(saved)):
+    if not expression.is_on_scale(saved):
         raise InputError(
             f"The modules were fitted on {saved} values, but these samples are {given} values.",
             code="wrong_units",

@@ -8,7 +8,6 @@ import polars as pl
 from genotell.analyses.pipeline import Job
 from genotell.analyses.viper import ViperParameters
 from genotell.data.datasets import Expression, positions
-from genotell.data.kinds import LINEAR_UNITS
 from genotell.data.network import Network
 from genotell.errors import InputError
 from genotell.methods.aracne.inference import with_modes
@@ -44,8 +43,7 @@ def complete_network(job: Job[ViperParameters]) -> tuple[Network, list[str]]:
     if lack or not network.reference:
         raise refusal(str(lack), "no_reference")
     units = network.reference.units
-    # Counts and linear values differ by gene length, which would pass for activity.
-    if units != expression.units and (units in LINEAR_UNITS or not expression.could_be(units)):
+    if not expression.is_on_scale(units):
         raise refusal(
             f"The network's cohort had {units} values, but these are {expression.units} values.",
             "wrong_units",

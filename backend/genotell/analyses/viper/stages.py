@@ -7,7 +7,7 @@ from genotell.analyses.pipeline import Findings, Job, Stage
 from genotell.analyses.viper import ViperParameters
 from genotell.analyses.viper.contributions import contributions_of
 from genotell.analyses.viper.reference import complete_network
-from genotell.data.datasets import Expression, Facts, with_samples
+from genotell.data.datasets import Expression, Facts, varies, with_samples
 from genotell.data.network import Network
 from genotell.errors import InputError
 from genotell.genome.names import is_gene
@@ -118,7 +118,7 @@ def _samples(names: list[str], values: np.ndarray, signature: np.ndarray) -> pl.
     # Missing genes have a z-score of zero, so they come first.
     middle = ((1 - measured / 2) * (len(values) - 1)).astype(int)
     distance = sizes[np.arange(len(names)), middle] / _NORMAL_MEDIAN_SIZE
-    is_flat = np.fmax.reduce(values) == np.fmin.reduce(values)
+    is_flat = ~varies(values, axis=0)
     distance[is_flat | (measured < _LEAST_MEASURED)] = np.nan
     columns = {"sample": names, "genes_measured": measured.round(4), "distance": distance.round(3)}
     return pl.DataFrame(columns, nan_to_null=True)

@@ -13,7 +13,7 @@ from genotell.data.model import patient_token
 from genotell.data.network import Network
 from genotell.errors import InputError
 from genotell.methods.coexpression import Cohort, prepare_cohort
-from genotell.methods.regulons import mean_and_sd
+from genotell.methods.rows import mean_and_sd
 from genotell.methods.vst import apply_vst, fit_vst
 from genotell.methods.wgcna.aggregates import Aggregates
 from genotell.methods.wgcna.modules import Modules, find_modules, gigabytes_needed

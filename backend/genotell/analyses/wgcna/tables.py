@@ -5,7 +5,7 @@ import polars as pl
 
 from genotell.analyses.wgcna import N_HUBS
 from genotell.methods.coexpression import Cohort
-from genotell.methods.regulons import unit_rows
+from genotell.methods.rows import unit_rows
 from genotell.methods.significance import benjamini_hochberg
 from genotell.methods.wgcna.modules import Modules
 from genotell.methods.wgcna.tree import leaf_order

@@ -5,7 +5,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from genotell.methods.effects import Effects, centre_rows, effects_on_expression, failings
+from genotell.methods.effects import Effects, effects_on_expression, failings
+from genotell.methods.rows import centred
 
 _LEAST_VARIANCE = 1e-4
 
@@ -83,5 +84,5 @@ def find_candidates(
 
 
 def _variance(values: np.ndarray) -> np.ndarray:
-    centred, _ = centre_rows(values)
-    return np.vecdot(centred, centred) / np.maximum((~np.isnan(values)).sum(axis=1) - 1, 1)
+    deviations = centred(values.astype(np.float64))
+    return np.vecdot(deviations, deviations) / np.maximum((~np.isnan(values)).sum(axis=1) - 1, 1)

@@ -5,13 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from genotell.data.model import Dosage, Ridge, Windows
-from genotell.methods.engine.ridge import (
-    RidgeBasis,
-    centred,
-    decompose,
-    ridge_scores,
-    ridge_weights,
-)
+from genotell.methods.engine.ridge import RidgeBasis, decompose, ridge_scores, ridge_weights
+from genotell.methods.rows import centred
 
 _RADII = np.array([0, 1, 3, 8, 20, 50, 120, 300])
 """Each event's windows reach this many genes to either side."""

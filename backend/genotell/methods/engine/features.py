@@ -16,11 +16,12 @@ from genotell.methods.engine.groups import (
     Membership,
     infer_modules,
     infer_regulons,
-    most_variable,
+    largest_rows,
 )
 from genotell.methods.engine.novelty import N_PATTERNS, main_patterns
 from genotell.methods.engine.ridge import decompose
-from genotell.methods.regulons import Regulons, mean_and_sd
+from genotell.methods.regulons import Regulons
+from genotell.methods.rows import mean_and_sd
 from genotell.methods.wgcna.aggregates import Aggregates
 
 _PUBLISHED_GENES = 10_000
@@ -56,7 +57,7 @@ def fit_features(
 ) -> tuple[Features, np.ndarray]:
     """The features of training samples, and their values. See `Representation.inferred`."""
     if wanted.kind == "genes":
-        features = Features(most_variable(sd, _PUBLISHED_GENES if wanted.is_published else None))
+        features = Features(largest_rows(sd, _PUBLISHED_GENES if wanted.is_published else None))
         return features, features_of(features, z)
     if wanted.kind == "pca":
         return fit_components(z)
@@ -84,7 +85,7 @@ def _grouped(wanted: Representation, rows: np.ndarray, sd: np.ndarray, z: np.nda
     priority = sd.copy()
     priority[groups.member] = np.inf
     n_members = int(np.isinf(priority).sum())
-    genes = most_variable(priority, max(n_members, _RANKED_GENES * (wanted.kind == "viper")))
+    genes = largest_rows(priority, max(n_members, _RANKED_GENES * (wanted.kind == "viper")))
     places = np.empty(len(z), dtype=np.int64)
     places[genes] = np.arange(genes.size)
     return Features(genes, wanted.kind, replace(groups, member=places[groups.member]))

@@ -9,10 +9,10 @@ from genotell.data.model import Dosage, ModelPart, Signatures
 from genotell.data.predictors import Learnt
 from genotell.methods.engine.dosage import DosageLearner, dosage_scores, dosage_weights, soft_labels
 from genotell.methods.engine.problem import CopyNumberEvents, Problem, Split, StatusEvents
-from genotell.methods.engine.ridge import centred
 from genotell.methods.engine.signatures import SignatureLearner, signature_scores, signature_share
 from genotell.methods.learners.scoring import learnt_scores
 from genotell.methods.learners.tuning import Recipe, learn
+from genotell.methods.rows import centred
 
 
 @dataclass(frozen=True)

@@ -68,7 +68,7 @@ class Membership:
         )
 
 
-def most_variable(sd: np.ndarray, size: int | None) -> np.ndarray:
+def largest_rows(sd: np.ndarray, size: int | None) -> np.ndarray:
     """The rows of the `size` largest, ascending."""
     return np.sort(np.argsort(-sd, kind="stable")[:size])
 
@@ -81,7 +81,7 @@ def infer_regulons(z: np.ndarray, sd: np.ndarray, symbols: pl.Series) -> Members
     from genotell.methods.aracne import inference, information
 
     is_factor = pl.select(is_transcription_factor(pl.lit(symbols))).to_series().to_numpy()
-    rows = np.union1d(most_variable(sd, _INFERRED_GENES), np.flatnonzero(is_factor))
+    rows = np.union1d(largest_rows(sd, _INFERRED_GENES), np.flatnonzero(is_factor))
     edges = pl.DataFrame(
         schema=dict.fromkeys(["regulator", "target", "found"], pl.Int64) | {"mi": pl.Float64}
     )
@@ -101,7 +101,7 @@ def infer_modules(z: np.ndarray, sd: np.ndarray, *, is_published: bool) -> Membe
     """WGCNA of the genes that vary most. The study did not turn anticorrelated members over."""
     from genotell.methods.wgcna.modules import find_modules
 
-    rows = most_variable(sd, _INFERRED_GENES)
+    rows = largest_rows(sd, _INFERRED_GENES)
     found = find_modules(z[rows], power=_PUBLISHED_POWER if is_published else None)
     edges = pl.DataFrame({"target": rows, "module": found.labels, "kme": found.kme})
     return Membership.of(

@@ -3,7 +3,6 @@
 import numpy as np
 
 from genotell.data.model import Ridge
-from genotell.methods.engine.scaling import row_means
 
 _LARGEST_EXACT = 1500
 _TRUNCATED_RANK = 500
@@ -73,13 +72,6 @@ class RidgeBasis:
         """Rows over the training samples, less the correlation that the ridge implies."""
         damped = (1 - self.whitening(penalty))[:, None] * self.samples
         return rows - np.linalg.multi_dot([rows, self.samples.T, damped])
-
-
-def centred(targets: np.ndarray) -> np.ndarray:
-    """Each row less its mean. An unknown becomes zero, which pulls the fit neither way."""
-    deviations = targets - row_means(targets)[:, None]
-    deviations[np.isnan(deviations)] = 0
-    return deviations
 
 
 def ridge_scores(ridge: Ridge, z: np.ndarray) -> np.ndarray:

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from genotell.data.datasets import varies
 from genotell.data.kinds import LINEAR_UNITS, Units
 from genotell.data.model import Scaling
 from genotell.errors import InputError
+from genotell.methods.rows import row_means
 
 _MIN_GENES = 10
 _CLIP = 2.5
@@ -26,7 +28,7 @@ def fit_scaling(values: np.ndarray, units: Units) -> tuple[np.ndarray, Scaling]:
 def fit_and_standardise(values: np.ndarray, units: Units) -> tuple[np.ndarray, Scaling, np.ndarray]:
     """`fit_scaling`, and what `standardise` would make of the kept rows, which it has at hand."""
     usable = np.isfinite(values).mean(axis=1) >= _MEASURED_SHARE
-    usable &= np.fmax.reduce(values, axis=1) > np.fmin.reduce(values, axis=1)
+    usable &= varies(values, axis=1)
     millions = np.maximum(np.nansum(values, axis=0), 1e-9) / 1e6
     if units in LINEAR_UNITS:
         usable &= (values > _EXPRESSED_CPM * millions).mean(axis=1) >= _EXPRESSED_SHARE
@@ -92,12 +94,3 @@ def align(values: np.ndarray, units: Units, reference: np.ndarray) -> np.ndarray
 
 def _log2(values: np.ndarray) -> np.ndarray:
     return np.log2(np.where(values > 0, values, np.nan))
-
-
-def row_means(values: np.ndarray) -> np.ndarray:
-    """`np.nanmean` by row, at the price of a plain mean when nothing is missing."""
-    means = values.mean(axis=1)
-    gaps = np.isnan(means)
-    known = np.maximum(np.isfinite(values[gaps]).sum(axis=1), 1)
-    means[gaps] = np.nansum(values[gaps], axis=1) / known
-    return means

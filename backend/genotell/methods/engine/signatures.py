@@ -3,7 +3,8 @@
 import numpy as np
 
 from genotell.data.model import Ridge, Signatures
-from genotell.methods.engine.ridge import RidgeBasis, centred, ridge_scores
+from genotell.methods.engine.ridge import RidgeBasis, ridge_scores
+from genotell.methods.rows import centred
 
 _SIZE = 300
 _PENALTY = 5.0

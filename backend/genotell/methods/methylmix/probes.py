@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from genotell.methods.effects import centre_rows
+from genotell.methods.rows import centred, row_means, unit_rows
 
 _LEAST_CORRELATION = 0.4
 
@@ -16,10 +16,8 @@ def cluster_probes(beta_values: np.ndarray) -> list[np.ndarray]:
         return [np.zeros(1, dtype=np.int64)]
     import fastcluster
 
-    centred, _ = centre_rows(beta_values)
-    centred /= np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-12)
-    n = len(centred)
-    distances = 1 - (centred @ centred.T)[np.arange(n)[:, None] < np.arange(n)]
+    unit, n = unit_rows(beta_values.astype(np.float64)), len(beta_values)
+    distances = 1 - (unit @ unit.T)[np.arange(n)[:, None] < np.arange(n)]
     groups = {row: [row] for row in range(n)}
     for merge, (left, right, height, _) in enumerate(fastcluster.complete(distances).tolist(), n):
         if height <= 1 - _LEAST_CORRELATION:
@@ -34,8 +32,8 @@ def average_probes(beta_values: np.ndarray) -> np.ndarray:
     """
     if len(beta_values) == 1 or not np.isnan(beta_values).any():
         return beta_values.mean(axis=0)
-    beta_values = beta_values[~np.isnan(beta_values).all(axis=1)]
-    centred, means = centre_rows(beta_values)
+    beta_values = beta_values[~np.isnan(beta_values).all(axis=1)].astype(np.float64)
+    means = row_means(beta_values)
     with np.errstate(invalid="ignore"):
-        moves = centred.sum(axis=0) / (~np.isnan(beta_values)).sum(axis=0)
+        moves = centred(beta_values).sum(axis=0) / (~np.isnan(beta_values)).sum(axis=0)
         return np.clip(moves + means.sum() / means.size, 0, 1)

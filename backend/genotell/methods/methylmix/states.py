@@ -74,14 +74,14 @@ def rank_sum_p(x: np.ndarray, y: np.ndarray) -> float:
     >>> round(rank_sum_p(np.array([1.0, 2.0, 3.0]), np.array([4.0, 5.0, 6.0])), 6)
     0.1
     """
-    m, n, y = x.size, y.size, np.sort(y)
-    wins = (np.searchsorted(y, x, "left") + np.searchsorted(y, x, "right")).sum() / 2
-    fewer = min(wins, m * n - wins)
-    ties = np.unique_counts(np.concatenate([x, y])).counts
-    if max(m, n) < _EXACT_BELOW and ties.size == m + n:
-        return min(1.0, 2 * float(_chance_of_at_most(m, n)[int(fewer)]))
-    variance = m * n / 12 * (m + n + 1 - (ties**3 - ties).sum() / ((m + n) * (m + n - 1)))
-    return min(1.0, math.erfc((m * n / 2 - fewer - 0.5) / math.sqrt(2 * variance)))
+    from genotell.methods.associations import codes, wilcoxon  # late, as it brings SciPy
+
+    m, n, ranks = x.size, y.size, codes(np.concatenate([x, y]))
+    test = wilcoxon(ranks, np.arange(m + n) < m)
+    if max(m, n) < _EXACT_BELOW and ranks.max() + 1 == m + n:
+        fewer_wins = round(m * n * (1 - abs(test.effect)) / 2)
+        return min(1.0, 2 * float(_chance_of_at_most(m, n)[fewer_wins]))
+    return test.p_value
 
 
 @cache

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from genotell.methods.regulons import Regulons, mean_and_sd
+from genotell.methods.regulons import Regulons
+from genotell.methods.rows import mean_and_sd, row_medians
 
 
 @dataclass(frozen=True)
@@ -47,17 +48,11 @@ def tukey_biweight(values: np.ndarray) -> np.ndarray:
     >>> tukey_biweight(np.array([[1.0, 2.0, 3.0, 2.0, 100.0]]))
     array([2.])
     """
-    median = _median(values)
+    median = row_medians(values)
     offsets = values - median[:, None]
-    weights = offsets / (5 * _median(np.abs(offsets)) + 1e-4)[:, None]
+    weights = offsets / (5 * row_medians(np.abs(offsets)) + 1e-4)[:, None]
     weights *= weights
     np.subtract(1, weights, out=weights)
     np.maximum(weights, 0, out=weights)
     weights *= weights
     return median + np.vecdot(weights, offsets) / weights.sum(axis=1)
-
-
-def _median(values: np.ndarray) -> np.ndarray:
-    """By a vectorised sort, which is several times faster than `np.median`."""
-    ordered, n = np.sort(values), values.shape[1]
-    return (ordered[:, (n - 1) // 2] + ordered[:, n // 2]) / 2

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import fastcluster
 import numpy as np
 
-from genotell.methods.regulons import Regulons, unit_rows
+from genotell.methods.regulons import Regulons
+from genotell.methods.rows import unit_rows
 from genotell.methods.wgcna import overlap as network
 from genotell.methods.wgcna.tree import average_linkage, by_size, hybrid_cut
 
