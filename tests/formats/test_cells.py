@@ -10,7 +10,7 @@ from tests.support.reading import read, zipped
 import genotell
 from genotell import InputError
 from genotell.data import cells
-from genotell.formats import cells as reader
+from genotell.formats.kinds import cells as reader
 
 COUNTS = np.array([[3, 0, 1, 9], [0, 0, 2, 0], [5, 40, 0, 7]])
 """Cells × features: TP53, KRAS, KRAS again and a guide."""

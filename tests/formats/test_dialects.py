@@ -5,7 +5,8 @@ import pytest
 from tests.support.reading import read, tarred, tsv, workbook, zipped
 
 from genotell import InputError
-from genotell.formats import archives, containers
+from genotell.formats import archives
+from genotell.formats.text import containers
 
 ROWS = [["gene", "a", "b"], ["TP53", 50, 61], ["SEPTIN2", 7, 0]]
 BODY = "TP53 50 61 / SEPTIN2 7 0"

@@ -5,7 +5,7 @@ import pytest
 from tests.support.reading import read, tsv
 
 from genotell import InputError
-from genotell.formats import lines
+from genotell.formats.text import lines
 
 CLEAN = tsv("gene s1 s2 / TP53 1234.5 0.25 / KRAS 7 NA / EGFR 0 88.125")
 VALUES = [[1234.5, 0.25], [7, np.nan], [0, 88.125]]

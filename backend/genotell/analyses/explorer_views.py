@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from genotell.analyses.explorer import RegulatorView
 from genotell.analyses.result import Result
 from genotell.figures.networks import regulon_graph, regulon_sizes
-from genotell.formats.network import edges_as_graphml, regulons_as_gmt
+from genotell.formats.kinds.network import edges_as_graphml, regulons_as_gmt
 
 
 def sizes(result: Result, view: RegulatorView) -> go.Figure:

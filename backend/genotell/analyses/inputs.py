@@ -12,7 +12,7 @@ from genotell.data.datasets import Dataset, Expression, GeneMatrix, SampleData, 
 from genotell.data.gene_lists import GeneList
 from genotell.data.merging import map_ids
 from genotell.errors import InputError
-from genotell.formats.layout import sample_named_after
+from genotell.formats.paths import sample_named_after
 
 
 @dataclass(frozen=True)

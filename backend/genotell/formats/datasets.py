@@ -11,22 +11,22 @@ from genotell.data.datasets import Dataset
 from genotell.data.kinds import Kind, ReadOptions, kinds_serving
 from genotell.data.study import Study
 from genotell.errors import InputError
-from genotell.formats import clinical, lists, loci
 from genotell.formats.archives import unpack
-from genotell.formats.containers import open_table
-from genotell.formats.copy_number import read_copy_number
 from genotell.formats.detection import evident_kind, likely_kind, matrix_kind
-from genotell.formats.expression import as_expression
-from genotell.formats.matrix import read_matrix
-from genotell.formats.methylation import as_methylation, probes_in
-from genotell.formats.mutations import read_mutations
-from genotell.formats.network import read_network
-from genotell.formats.per_sample import join_samples
-from genotell.formats.ranked import read_ranked_list
+from genotell.formats.kinds import clinical, lists, loci
+from genotell.formats.kinds.copy_number import read_copy_number
+from genotell.formats.kinds.expression import as_expression
+from genotell.formats.kinds.methylation import as_methylation, probes_in
+from genotell.formats.kinds.mutations import read_mutations
+from genotell.formats.kinds.network import read_network
+from genotell.formats.kinds.ranked import read_ranked_list
+from genotell.formats.matrices.matrix import read_matrix
+from genotell.formats.matrices.per_sample import join_samples
 from genotell.formats.saved import read_saved
 from genotell.formats.source import Source
 from genotell.formats.study import Member, study_members
-from genotell.formats.table import Table
+from genotell.formats.text.containers import open_table
+from genotell.formats.text.table import Table
 
 
 def _expression(table: Table, options: ReadOptions) -> Dataset:
@@ -164,8 +164,8 @@ def _open_per_sample(
 
 def _read_cells(source: Source, files: Sequence[Source], options: ReadOptions) -> Dataset:
     # Imported late, so that other files do not wait for SciPy and HDF5.
-    from genotell.formats.cells import as_cells, read_mtx
-    from genotell.formats.hdf5 import read_hdf5
+    from genotell.formats.kinds.cells import as_cells, read_mtx
+    from genotell.formats.kinds.hdf5 import read_hdf5
 
     if len(files) == 1 and files[0].starts_with(b"\x89HDF"):
         return as_cells(source, read_hdf5(files[0], options), options)

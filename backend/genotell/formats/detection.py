@@ -5,15 +5,15 @@ from collections.abc import Callable
 import numpy as np
 
 from genotell.data.kinds import Kind, ReadOptions
-from genotell.formats import clinical, lists, loci
-from genotell.formats.copy_number import is_seg
-from genotell.formats.matrix import Matrix, read_matrix
-from genotell.formats.methylation import are_states
-from genotell.formats.mutations import is_maf
-from genotell.formats.network import is_network
-from genotell.formats.ranked import is_ranked_list
+from genotell.formats.kinds import clinical, lists, loci
+from genotell.formats.kinds.copy_number import is_seg
+from genotell.formats.kinds.methylation import are_states
+from genotell.formats.kinds.mutations import is_maf
+from genotell.formats.kinds.network import is_network
+from genotell.formats.kinds.ranked import is_ranked_list
+from genotell.formats.matrices.matrix import Matrix, read_matrix
 from genotell.formats.source import Source
-from genotell.formats.table import Table
+from genotell.formats.text.table import Table
 from genotell.genome.names import gene_likeness
 
 _BY_HEADER: dict[Kind, Callable[[Table], bool]] = {

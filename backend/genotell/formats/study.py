@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from genotell.data.kinds import Kind, ReadOptions
-from genotell.formats.lines import lines
 from genotell.formats.source import Source
+from genotell.formats.text.lines import lines
 
 _TYPES: dict[str, tuple[Kind, ReadOptions]] = {
     "MRNA_EXPRESSION CONTINUOUS": ("expression", ReadOptions()),

@@ -24,7 +24,7 @@ from genotell.data.kinds import ReadOptions
 from genotell.errors import GenotellError, InputError, Problem
 from genotell.formats import artifact, tcga
 from genotell.formats.datasets import open_dataset
-from genotell.formats.layout import sample_named_after
+from genotell.formats.paths import sample_named_after
 from genotell.formats.saved import load_dataset
 from genotell.formats.source import Source
 from genotell.formats.study import Member

@@ -12,7 +12,7 @@ from genotell.data.datasets import SampleData
 from genotell.data.matching import DNA
 from genotell.data.samples import SampleId
 from genotell.errors import InputError
-from genotell.formats.layout import sample_named_after
+from genotell.formats.paths import sample_named_after
 from genotell.services.caller import Caller
 from genotell.services.datasets import contents_of, list_datasets
 from genotell.services.runs import submit

@@ -17,7 +17,7 @@ from genotell.analyses.registry import REGISTRY, find_analysis
 from genotell.analyses.result import Result
 from genotell.errors import ConflictError, NotFoundError, validated
 from genotell.formats.archives import zipped
-from genotell.formats.layout import sample_named_after
+from genotell.formats.paths import sample_named_after
 from genotell.formats.source import Source
 from genotell.jobs import lifecycle
 from genotell.jobs.provenance import input_record

@@ -29,7 +29,7 @@ from genotell.analyses.pipeline import Findings, Job, Plan, Stage
 from genotell.analyses.screen import ScreenParameters, tables
 from genotell.analyses.screen.evaluation import evaluate_events
 from genotell.data.model import EVENT_SCHEMA, Model, Training, patient_token
-from genotell.formats.layout import sample_named_after
+from genotell.formats.paths import sample_named_after
 from genotell.methods.calibration import brier_scores, fit_calibration, probabilities
 from genotell.methods.discordance import fit_ratio_lines
 from genotell.methods.engine.fitting import Checks

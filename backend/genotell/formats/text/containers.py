@@ -8,7 +8,7 @@ import polars as pl
 
 from genotell.formats.archives import entries_of, is_workbook
 from genotell.formats.source import Source
-from genotell.formats.table import Table
+from genotell.formats.text.table import Table
 
 MAX_WORKBOOK_BYTES = 2**30
 """Once unpacked. A workbook is held in memory as a whole."""

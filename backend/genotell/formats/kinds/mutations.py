@@ -7,9 +7,9 @@ import polars as pl
 
 from genotell.data.datasets import MutationMatrix, Mutations, Variants
 from genotell.data.kinds import ReadOptions
-from genotell.formats.matrix import read_matrix
-from genotell.formats.numbers import is_missing
-from genotell.formats.table import Table, column_key
+from genotell.formats.matrices.matrix import read_matrix
+from genotell.formats.text.numbers import is_missing
+from genotell.formats.text.table import Table, column_key
 from genotell.genome.names import identify
 
 _PROTEIN_CHANGING = """

@@ -6,10 +6,10 @@ import polars as pl
 from genotell.data.datasets import Methylation, varies
 from genotell.data.kinds import ReadOptions
 from genotell.data.merging import pair_up
-from genotell.formats.matrix import Matrix
-from genotell.formats.numbers import looks_numeric
+from genotell.formats.matrices.matrix import Matrix
 from genotell.formats.source import Source
-from genotell.formats.table import Table
+from genotell.formats.text.numbers import looks_numeric
+from genotell.formats.text.table import Table
 from genotell.genome.names import gene_likeness
 
 _MOST_STATES = 6

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import polars as pl
 
 from genotell.data.kinds import DecimalMark
-from genotell.formats.numbers import BadNumberError, find_decimal_mark, parse_cells
-from genotell.formats.table import Table
+from genotell.formats.text.numbers import BadNumberError, find_decimal_mark, parse_cells
+from genotell.formats.text.table import Table
 
 Names = Mapping[str, Sequence[str]]
 """What each column may be called, the usual name first."""

@@ -8,7 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array, vstack
 
 from genotell.data.kinds import ReadOptions
-from genotell.formats.cells import MAX_ENTRIES, CellMatrix, check_size
+from genotell.formats.kinds.cells import MAX_ENTRIES, CellMatrix, check_size
 from genotell.formats.source import Source
 
 _VALUES_AT_ONCE = 10_000_000

@@ -7,10 +7,10 @@ import polars as pl
 
 from genotell.data.gene_lists import RankedList, strongest_rows
 from genotell.data.kinds import ReadOptions
-from genotell.formats.dialects import find_layout
-from genotell.formats.layout import GENE_COLUMNS, Layout
-from genotell.formats.matrix import Matrix, identify_rows, read_matrix
-from genotell.formats.table import Table
+from genotell.formats.matrices.dialects import find_layout
+from genotell.formats.matrices.layout import GENE_COLUMNS, Layout
+from genotell.formats.matrices.matrix import Matrix, identify_rows, read_matrix
+from genotell.formats.text.table import Table
 from genotell.genome.names import gene_likeness
 
 _MARKS = {

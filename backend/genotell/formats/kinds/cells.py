@@ -12,10 +12,10 @@ from scipy.sparse import csr_array
 from genotell.data.cells import Cells, SparseRows
 from genotell.data.kinds import ReadOptions
 from genotell.formats.archives import decompressed
-from genotell.formats.expression import settle_units
-from genotell.formats.matrix import identify_rows, refuse_mouse
+from genotell.formats.kinds.expression import settle_units
+from genotell.formats.matrices.matrix import identify_rows, refuse_mouse
 from genotell.formats.source import Source
-from genotell.formats.table import Table
+from genotell.formats.text.table import Table
 
 MAX_ENTRIES = 1_000_000_000
 MAX_CELLS = 10_000_000

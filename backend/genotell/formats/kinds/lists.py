@@ -8,11 +8,11 @@ import polars as pl
 from genotell.data.gene_lists import GeneList, GeneSets
 from genotell.data.kinds import ReadOptions
 from genotell.data.merging import IdMap, pair_up
-from genotell.formats.layout import GENE_COLUMNS, feature_likeness, plain_layout
-from genotell.formats.matrix import identify_rows, read_matrix
-from genotell.formats.numbers import is_missing, is_number, looks_numeric
-from genotell.formats.records import has_columns, read_records
-from genotell.formats.table import Table
+from genotell.formats.matrices.layout import GENE_COLUMNS, feature_likeness, plain_layout
+from genotell.formats.matrices.matrix import identify_rows, read_matrix
+from genotell.formats.text.numbers import is_missing, is_number, looks_numeric
+from genotell.formats.text.records import has_columns, read_records
+from genotell.formats.text.table import Table
 from genotell.genome.names import gene_likeness, identify
 
 _GENE_HEADERS = (*GENE_COLUMNS, "regulator", "regulators", "tf", "driver", "drivers", "name", "id")

@@ -4,7 +4,7 @@ import numpy as np
 
 from genotell.data.datasets import Expression
 from genotell.data.kinds import LINEAR_UNITS, ReadOptions, Units
-from genotell.formats.matrix import Matrix
+from genotell.formats.matrices.matrix import Matrix
 from genotell.formats.source import Source
 
 # 2^30 is beyond any count or intensity.

@@ -6,10 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from genotell.data.kinds import ReadOptions
-from genotell.formats.containers import open_table
-from genotell.formats.layout import sample_named_after
-from genotell.formats.matrix import Matrix, read_matrix
+from genotell.formats.matrices.matrix import Matrix, read_matrix
+from genotell.formats.paths import sample_named_after
 from genotell.formats.source import Source
+from genotell.formats.text.containers import open_table
 
 # What the GDC and salmon put beside the quantifications.
 _BYSTANDERS = ("manifest.txt", "annotations.txt", ".json", ".log", ".parcel")

@@ -9,9 +9,9 @@ from itertools import chain, islice, pairwise, repeat
 import numpy as np
 import polars as pl
 
-from genotell.formats.lines import Block, Row, lines, passages
-from genotell.formats.numbers import looks_numeric
 from genotell.formats.source import Source
+from genotell.formats.text.lines import Block, Row, lines, passages
+from genotell.formats.text.numbers import looks_numeric
 
 _HEAD_LINES = 200
 _HEAD_CELLS = 30_000

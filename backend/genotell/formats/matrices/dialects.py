@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from genotell.formats.layout import Layout, keys, plain_layout, sample_named_after
-from genotell.formats.numbers import looks_numeric
-from genotell.formats.table import Table, column_key
+from genotell.formats.matrices.layout import Layout, keys, plain_layout
+from genotell.formats.paths import sample_named_after
+from genotell.formats.text.numbers import looks_numeric
+from genotell.formats.text.table import Table, column_key
 
 # What STAR, salmon, RSEM, kallisto and Firehose call a sample's columns, the preferred ones first.
 _MEASURES = (

@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from genotell.formats.numbers import is_number, looks_numeric
-from genotell.formats.table import Table, column_key
+from genotell.formats.paths import sample_named_after
+from genotell.formats.text.numbers import is_number, looks_numeric
+from genotell.formats.text.table import Table, column_key
 from genotell.genome.names import gene_likeness, identify
 
 
@@ -34,10 +35,6 @@ _HEADING = re.compile(
 _ROWS_TO_SAMPLE = 50
 _NAMES_TO_SAMPLE = 2000
 _GENE_LIKE = 0.3
-_ENDINGS = (
-    r"(?i)(\.(gz|txt|tsv|csv|tab|xlsx|parquet|sf|quant|genes|h5ad|h5|maf|seg|gmt|gct|rnk|zip|tar|tgz|sesame|level3betas|methylation_array|results|normalized_results|rsem|htseq"
-    r"|counts|fpkm|rna_seq|augmented_star_gene_counts))+$"
-)
 
 
 @dataclass(frozen=True)
@@ -105,17 +102,6 @@ def plain_layout(table: Table, *, strict: bool = True) -> Layout:
         has_genes_in_rows=names[ids] in _GENE_COLUMNS,
         notices=[f"Columns that are not samples were left out: {skipped}."] if skipped else [],
     )
-
-
-def sample_named_after(file_name: str) -> str:
-    """The name of the one sample in a file: the file's, or its folder's if tools fix the file's.
-
-    >>> [sample_named_after(name) for name in ("P1.2.genes.results.gz", "all.zip/P3/quant.sf")]
-    ['P1.2', 'P3']
-    """
-    *folders, name = file_name.split("/")
-    stem = re.sub(_ENDINGS, "", name) or name
-    return folders[-1] if stem in ("quant", "abundance") and len(folders) > 1 else stem
 
 
 def _header(table: Table) -> tuple[list[str], bool]:

@@ -7,13 +7,13 @@ import polars as pl
 from genotell.data.clinical import Clinical
 from genotell.data.datasets import SampleSheet
 from genotell.data.kinds import ReadOptions
-from genotell.formats.layout import feature_likeness
-from genotell.formats.lines import lines
-from genotell.formats.lists import is_list, read_names
-from genotell.formats.numbers import MISSING, NUMBER, is_missing, looks_numeric
-from genotell.formats.records import with_numbers
+from genotell.formats.kinds.lists import is_list, read_names
+from genotell.formats.matrices.layout import feature_likeness
 from genotell.formats.source import Source
-from genotell.formats.table import Table
+from genotell.formats.text.lines import lines
+from genotell.formats.text.numbers import MISSING, NUMBER, is_missing, looks_numeric
+from genotell.formats.text.records import with_numbers
+from genotell.formats.text.table import Table
 
 _SAMPLE = (
     "sample", "samples", "sample_id", "sample_name", "sample_identifier", "Tumor_Sample_Barcode",

@@ -7,10 +7,10 @@ import polars as pl
 from genotell.data.kinds import ReadOptions, Units
 from genotell.data.network import Network, Reference
 from genotell.formats.exports import gmt, graphml
-from genotell.formats.matrix import identify_rows
-from genotell.formats.numbers import is_missing
-from genotell.formats.records import has_columns, read_records, refuse_unless, with_numbers
-from genotell.formats.table import Table
+from genotell.formats.matrices.matrix import identify_rows
+from genotell.formats.text.numbers import is_missing
+from genotell.formats.text.records import has_columns, read_records, refuse_unless, with_numbers
+from genotell.formats.text.table import Table
 from genotell.genome.names import gene_likeness
 
 _ENDS = {

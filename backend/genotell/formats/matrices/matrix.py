@@ -11,13 +11,13 @@ import polars as pl
 
 from genotell.data.kinds import DecimalMark, Orientation, ReadOptions
 from genotell.data.merging import Merge, merge_rows
-from genotell.formats.dialects import find_layout
-from genotell.formats.layout import Layout, is_row_numbers
-from genotell.formats.lines import Block
-from genotell.formats.numbers import BadNumberError, is_missing, parse_joined
-from genotell.formats.records import decimal_mark
+from genotell.formats.matrices.dialects import find_layout
+from genotell.formats.matrices.layout import Layout, is_row_numbers
 from genotell.formats.source import Source
-from genotell.formats.table import Table
+from genotell.formats.text.lines import Block
+from genotell.formats.text.numbers import BadNumberError, is_missing, parse_joined
+from genotell.formats.text.records import decimal_mark
+from genotell.formats.text.table import Table
 from genotell.genome.names import as_short_date, identify
 
 _NOT_GENES = r"^(__|N_(unmapped|multimapping|noFeature|ambiguous)$)|(?i)^(grand )?total$"

@@ -5,10 +5,10 @@ import polars as pl
 
 from genotell.data.datasets import CopyNumber, GeneCopyNumber, Segments
 from genotell.data.kinds import CopyNumberUnits, ReadOptions
-from genotell.formats.loci import PLACE, starts_with_places
-from genotell.formats.matrix import read_matrix
-from genotell.formats.records import read_records, refuse_unless, with_numbers
-from genotell.formats.table import Table
+from genotell.formats.kinds.loci import PLACE, starts_with_places
+from genotell.formats.matrices.matrix import read_matrix
+from genotell.formats.text.records import read_records, refuse_unless, with_numbers
+from genotell.formats.text.table import Table
 from genotell.genome import Build
 from genotell.genome.coordinates import chromosomes, parse_chromosome
 

@@ -6,10 +6,10 @@ import polars as pl
 
 from genotell.data.kinds import ReadOptions
 from genotell.data.loci import GisticScores, Peaks, Positions
-from genotell.formats.layout import GENE_COLUMNS
-from genotell.formats.numbers import looks_numeric
-from genotell.formats.records import has_columns, read_records, refuse_unless, with_numbers
-from genotell.formats.table import Table, column_key
+from genotell.formats.matrices.layout import GENE_COLUMNS
+from genotell.formats.text.numbers import looks_numeric
+from genotell.formats.text.records import has_columns, read_records, refuse_unless, with_numbers
+from genotell.formats.text.table import Table, column_key
 from genotell.genome.coordinates import parse_chromosome
 from genotell.genome.names import identify
 

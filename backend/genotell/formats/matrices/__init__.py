@@ -1,0 +1,1 @@
+"""From a table to genes × samples, whichever tool laid it out."""

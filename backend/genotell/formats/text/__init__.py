@@ -1,0 +1,1 @@
+"""From bytes to rows and cells. Every reader of a table is built on `table.Table`."""
