@@ -3,6 +3,7 @@
 What rests on the database's locks or on the broker is tried on both kinds of installation.
 """
 
+import gc
 import shutil
 import socket
 from pathlib import Path
@@ -11,7 +12,7 @@ import psutil
 import pytest
 from tests.support.servers import QUICK, TOKEN, Postgres, Redis, Service, wait_for
 
-from genotell.jobs.broker import EmbeddedTransport, make_celery
+from genotell.jobs.broker import Broker, EmbeddedTransport, make_celery
 from genotell.settings import Settings
 
 
@@ -215,3 +216,15 @@ def test_a_run_outlives_its_server_and_may_end_in_several_shards(service, run, a
 def test_the_embedded_broker_is_the_one_that_polls_often(tmp_path):
     with make_celery(Settings(home=tmp_path, broker_url=None)).connection_for_read() as connection:
         assert isinstance(connection.transport, EmbeddedTransport)
+
+
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SADeprecationWarning")  # from kombu
+def test_the_embedded_broker_gives_its_connections_back(tmp_path):
+    broker = Broker(Settings(home=tmp_path, broker_url=None))
+    gc.disable()
+    try:
+        for n_sent in range(20):  # more than its pool holds
+            assert broker.backlog("heavy") == n_sent
+            broker.send("heavy")
+    finally:
+        gc.enable()

@@ -15,8 +15,18 @@ TASK = "genotell.shard"
 _POLL_SECONDS = 0.1
 
 
+class _Channel(sqlalchemy.Channel):
+    def close(self) -> None:
+        # Kombu leaves its session to the garbage collector, and the pool can run dry before that.
+        super().close()  # type: ignore[no-untyped-call]
+        if self._session is not None:
+            self._session.close()
+
+
 class EmbeddedTransport(sqlalchemy.Transport):
     """Kombu's SQL transport, polling often enough that a task starts at once."""
+
+    Channel = _Channel
 
     def drain_events(self, connection: Any, timeout: float | None = None) -> None:  # type: ignore[override]
         # One look a call: only between calls does the worker acknowledge a task and take another.
