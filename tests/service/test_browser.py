@@ -1,99 +1,229 @@
+"""What new users come to do, in Chromium, on the demo as the installed wheel serves it."""
+
+import io
 import re
 
+import polars as pl
 import pytest
 from playwright.sync_api import expect
-from tests.support.browser import browser_page, downloaded, sign_in
+from tests.support.browser import (
+    assert_accessible,
+    browser_page,
+    choose,
+    downloaded,
+    loaded,
+    press,
+    sign_in,
+)
 from tests.support.servers import TOKEN
+from tests.support.wheel import wheel_demo
+
+from genotell.analyses.registry import REGISTRY
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    """The service, with its project's address and the runs that it started with."""
+    with wheel_demo(tmp_path_factory.mktemp("wheel")) as service:
+        (project,) = service.get("/projects")
+        service.path = f"/projects/{project['id']}"
+        service.runs = service.get(f"{service.path}/runs")
+        assert project["simulated"]
+        yield service
 
 
 @pytest.fixture
-def page():
+def page(demo):
+    """Signed in, at the demo's data."""
     with browser_page() as opened:
+        sign_in(opened, demo)
+        opened.goto(demo.url + demo.path)
         yield opened
 
 
-def test_from_files_to_a_new_samples_alterations(page, service, files, biopsy, screen):
-    sign_in(page, service)
-    page.get_by_role("button", name="New project").click()
-    page.get_by_label("Name").fill("Lung <b>cohort</b>")
-    page.get_by_role("button", name="Create").click()
-    expect(page.get_by_role("heading", name="Lung <b>cohort</b>")).to_be_visible()
-    expect(page.get_by_text("No data yet")).to_be_visible()
-    assert TOKEN not in page.url
+@pytest.fixture(scope="module")
+def new_biopsy(demo, tmp_path_factory):
+    names = {each["name"]: each["id"] for each in demo.get(f"{demo.path}/datasets")}
+    table = demo.api.get(f"/datasets/{names['simulated_biopsies.tsv']}/table?format=tsv")
+    path = tmp_path_factory.mktemp("biopsy") / "biopsy.csv"
+    pl.read_csv(io.BytesIO(table.content), separator="\t").select("gene", "NEW-01").write_csv(path)
+    return path
 
-    page.locator("input[type=file]").set_input_files(list(files.values()))
-    page.get_by_role("button", name="hg38").click()
-    match = page.get_by_role("region", name="How the files match")
-    expect(match).to_contain_text("Copy number: 150 patients")
-    expect(match).to_contain_text("Mutations: 150 patients")
 
-    page.get_by_role("link", name="Set up a screen").click()
+def region(page, name):
+    return page.get_by_role("region", name=name, exact=True)
+
+
+def test_the_demo_shows_every_analysis(demo, page):
+    assert {run["kind"] for run in demo.runs} == set(REGISTRY)
+    assert [run["problem"] for run in demo.runs if run["state"] != "succeeded"] == []
+
+    refused = []
+    page.on("response", lambda response: response.ok or refused.append(response.url))
+    for run in demo.runs:
+        page.get_by_role("navigation").get_by_role("link", name="Runs").click()
+        page.locator(f"a[href$='{run['id']}']").click()
+        expect(page.get_by_role("tab", name="Results")).to_be_visible()
+        loaded(page)
+        expect(page.locator(".js-plotly-plot, table").first).to_be_visible()
+    assert refused == []
+
+
+def test_screen_a_cohort_and_score_a_biopsy(page, new_biopsy):
+    page.get_by_role("link", name="Which alterations show in expression?").click()
+    match = region(page, "How the files match")
+    expect(match).to_contain_text("simulated_counts.tsv + simulated_mutations.maf")
     page.get_by_role("button", name="Start the run").click()
     expect(page.get_by_role("progressbar", name="Progress")).to_be_visible()
-    violins = page.get_by_role("region", name="How well expression predicts each event")
+
+    violins = region(page, "How well expression predicts each event")
     expect(violins.locator(".annotation", has_text="KRAS").first).to_be_visible()
+    expect(page.get_by_text("Expression reveals mutations of")).to_contain_text("TP53")
+    assert_accessible(page)
     assert downloaded(page, violins.get_by_role("button", name="SVG")).startswith(b"<svg")
     assert downloaded(page, violins.get_by_role("button", name="PNG")).startswith(b"\x89PNG")
-
     page.get_by_placeholder("Find a gene").fill("lkb1")
     page.keyboard.press("Enter")
-    expect(violins.locator(".annotation", has_text="STK11")).to_be_visible()
+    expect(violins.locator(".annotation", has_text="STK11").first).to_be_visible()
 
-    events = page.get_by_role("region", name="Events", exact=True)
+    events = region(page, "Events")
     events.get_by_text("Mutations", exact=True).click()
     events.get_by_role("button", name="Altered").click()
-    commonest = (
-        screen.events.query("alteration == 'mutation'").nlargest(1, "n_altered")["gene"].item()
-    )
     page.reload()
-    expect(events.get_by_role("row").nth(1)).to_contain_text(commonest)
-    assert downloaded(page, events.get_by_role("link", name="TSV")).count(b"\tmutation\t") == 10
+    tsv = downloaded(page, events.get_by_role("link", name="TSV"))
+    rows = pl.read_csv(io.BytesIO(tsv), separator="\t")
+    assert set(rows["alteration"]) == {"mutation"}
+    assert rows["n_altered"].is_sorted(descending=True)
+    expect(events.get_by_role("row").nth(1)).to_contain_text(rows["gene"][0])
 
     violins.locator(".scatterlayer .trace").last.locator(".point").first.click(force=True)
     expect(page).to_have_url(re.compile(r"/events/mutation/\w+"))
     for title in ("ROC curve", "Precision and recall", "Top genes", "Audit", "Reliability"):
-        expect(page.get_by_role("region", name=title).locator(".trace").first).to_be_attached()
+        expect(region(page, title).locator(".trace").first).to_be_attached()
     page.get_by_role("slider", name="Threshold").press("Home")
-    expect(page.get_by_role("region", name="Calling from 0%")).to_contain_text("Sensitivity 100%")
+    expect(region(page, "Calling from 0%")).to_contain_text("Sensitivity 100%")
     page.go_back()
 
     page.get_by_role("link", name="Predict new samples").click()
-    page.locator("input[type=file]").set_input_files(biopsy)
+    page.locator("input[type=file]").set_input_files(new_biopsy)
     page.get_by_role("button", name="Start the run").click()
-    expect(page.get_by_role("region", name="Likely alterations")).to_contain_text("SIM-154")
+    expect(region(page, "Likely alterations")).to_contain_text("NEW-01")
+    assert_accessible(page)
     page.get_by_role("button", name=re.compile(r"\w+ (high|low),")).first.click()
-    expect(page.get_by_role("region", name="The genes behind the call")).to_contain_text("z = ")
+    expect(page.get_by_role("dialog")).to_contain_text("z = ")
+    page.keyboard.press("Escape")
     assert b"research use" in downloaded(page, page.get_by_role("link", name="Printable reports"))
-    lookup = page.get_by_role("region", name="Look up any event")
+    lookup = region(page, "Look up any event")
     lookup.get_by_placeholder("Search").fill("TTN")
     expect(lookup.get_by_role("row").nth(1)).to_contain_text("No call")
 
 
-def test_a_deep_link_asks_for_the_token_and_then_explains_itself(page, service):
-    page.goto(f"{service.url}/projects/{service.project()}/runs/0123")
-    page.get_by_role("textbox", name="Token").fill(TOKEN)
-    page.get_by_role("button", name="Sign in").click()
-
-    expect(page.get_by_role("alert")).to_contain_text("There is no such run.")
-
-
-def test_the_report_opens_without_the_service(page, saved_screen):
-    page.context.set_offline(True)
-    page.goto((saved_screen / "report.html").as_uri())
-
-    expect(page.locator("#auroc .violinlayer .trace")).to_have_count(3)
-
-
-def test_a_failed_runs_settings_can_be_corrected(page, service, files):
-    project = service.project()
-    inputs = service.upload_cohort(project, files)
-    del inputs["copy_number"]
-    run = service.submit(project, "screen", inputs, genes=["KRAS", "TP35"], folds=3)
-    sign_in(page, service)
-    page.goto(f"{service.url}/projects/{project}/runs/{run}")
-
-    expect(page.get_by_role("alert")).to_contain_text("No gene is called TP35")
-    page.get_by_role("link", name="Change the settings").click()
-    page.get_by_label("Genes", exact=True).first.press("Backspace")
+def test_find_how_shallow_a_cohort_can_be_sequenced(page):
+    page.get_by_role("link", name="How shallow can I sequence?").click()
+    page.get_by_role("combobox", name="Genes").press_sequentially("TP53,TTN,")
+    page.get_by_role("textbox", name="Repeats").fill("4")
+    assert_accessible(page)
     page.get_by_role("button", name="Start the run").click()
-    expect(page.get_by_text("1 event, 3-fold cross-validation")).to_be_visible()
+
+    planner = region(page, "Depth planner")
+    expect(planner).to_contain_text(
+        re.compile(r"reads per sample keep the accuracy for .*TP53 mutation")
+    )
+    expect(planner).to_contain_text("TTN mutation is not clearly predicted")
+    depth = re.search(r"(\d+)([kM]) reads per sample", planner.inner_text())
+    choose(page, "Event", "TP53 mutation")
+    expect(region(page, "ROC curves by level")).to_contain_text(re.compile(r"30k: [01]\..*TP53"))
+
+    page.get_by_role("tab", name="Methods").click()
+    expect(page.get_by_role("button", name="Copy command")).to_be_visible()
+    assert_accessible(page)
+    page.go_back()
+
+    planner.get_by_role("link", name="Train a model").click()
+    reads = depth[1] + {"k": "000", "M": "000000"}[depth[2]]
+    expect(page.get_by_role("textbox", name="Thin to")).to_have_value(reads)
+
+
+def test_invite_a_colleague_who_uses_a_shared_model_by_keyboard(demo, page, new_biopsy):
+    press(page, page.get_by_role("link", name="Sharing"))
+    press(page, page.get_by_role("textbox", name="Someone new"), "C")
+    page.keyboard.type("olleague\n")
+    link = page.get_by_text("/welcome#secret=").inner_text()
+    expect(page.get_by_label("Role of colleague")).to_have_value("viewer")
+    model = page.get_by_role("switch", name="engine on genes").last
+    press(page, model, "Space")
+    expect(region(page, "Audit log").get_by_role("row").nth(1)).to_contain_text("published")
+    assert_accessible(page)
+
+    page.context.clear_cookies()
+    page.goto(link)
+    expect(page.get_by_role("textbox", name="Password")).to_be_focused()
+    page.keyboard.type("a long password\n")
+    press(page, page.get_by_role("button", name="Predict new samples"))
+    expect(page.get_by_role("menuitem")).to_have_text(["In a new project"])
+    page.keyboard.press("ArrowDown")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value(re.compile("published"))
+    with page.expect_file_chooser() as chooser:
+        press(page, page.locator(".mantine-Dropzone-root"))
+    chooser.value.set_files(new_biopsy)
+    press(page, page.get_by_role("button", name="Start the run", disabled=False))
+    expect(region(page, "Likely alterations")).to_contain_text("NEW-01")
+
+    # A viewer takes a model that is not published to a project of their own.
+    other = next(run for run in demo.runs if run["kind"] == "screen")
+    page.goto(f"{demo.url}{demo.path}/new/predict?model={other['outputs']['model']}")
+    expect(page.get_by_text("You can only view this project")).to_be_visible()
+    press(page, page.get_by_role("link", name="Skip to the content"))
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    page.get_by_role("menuitem", name="In New samples").press("Enter")
+    expect(page.get_by_role("combobox", name="Model")).to_have_value(other["name"])
+
+
+def test_a_dropped_folder_is_read_and_a_failed_run_corrected(demo, files):
+    with browser_page() as page:
+        scripts = []
+        page.on("request", lambda sent: sent.url.endswith(".js") and scripts.append(sent.url))
+        page.goto(f"{demo.url}{demo.path}/runs/0123")
+        page.get_by_role("textbox", name="Token").fill(TOKEN)
+        page.get_by_role("button", name="Sign in").click()
+        expect(page.get_by_role("alert")).to_contain_text("There is no such run.")
+
+        page.get_by_role("link", name="Genotell").click()
+        page.get_by_role("button", name="New project").click()
+        page.get_by_label("Name").fill("Lung <b>cohort</b>")
+        page.keyboard.press("Enter")
+        expect(page.get_by_role("heading", name="Lung <b>cohort</b>")).to_be_visible()
+        chooser, folder = page.locator("input[type=file]"), files["expression"].parent
+        chooser.evaluate("input => input.webkitdirectory = true")
+        chooser.set_input_files(folder)
+        page.get_by_role("button", name="hg38").click()
+        match = region(page, "How the files match")
+        expect(match).to_contain_text("Copy number: 150 patients")
+        expect(match).to_contain_text(f"{folder.name}_calls.maf")
+        assert_accessible(page)
+        assert not re.search("plotly|Canvas|ApiDocs", str(scripts)), "they are large"
+
+        page.get_by_role("link", name="Set up a screen").click()
+        page.get_by_role("button", name="Clear Copy number").click()
+        page.get_by_role("button", name="Options").click()
+        genes = page.get_by_role("combobox", name="Genes", exact=True)
+        genes.press_sequentially("KRAS,TP35,")
+        page.get_by_role("textbox", name="Folds").fill("3")
+        page.get_by_role("button", name="Start the run").click()
+        expect(page.get_by_role("alert")).to_contain_text("No gene is called TP35")
+        page.get_by_role("link", name="Change the settings").click()
+        genes.press("Backspace")
+        page.get_by_role("button", name="Start the run").click()
+        expect(page.get_by_text("1 event, 3-fold cross-validation")).to_be_visible()
+
+
+def test_the_report_opens_without_the_service(demo, tmp_path):
+    screen = [run for run in demo.runs if run["kind"] == "screen"][-1]
+    (tmp_path / "report.html").write_bytes(demo.api.get(f"/runs/{screen['id']}/report").content)
+
+    with browser_page() as page:
+        page.context.set_offline(True)
+        page.goto((tmp_path / "report.html").as_uri())
+        expect(page.locator("#auroc .violinlayer .trace").nth(2)).to_be_attached()

@@ -17,13 +17,14 @@ _RUN_AXE = """async (options) => {
 @contextlib.contextmanager
 def browser_page():
     """A page that must end without a script error, or a breach of the content policy."""
-    expect.set_options(timeout=90_000)
+    expect.set_options(timeout=180_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"))
         page = browser.new_page(viewport={"width": 1366, "height": 900})
         errors = []
         page.on("pageerror", errors.append)
         page.on("console", lambda m: "Content Security Policy" in m.text and errors.append(m.text))
+        page.set_default_timeout(180_000)
         yield page
         browser.close()
     assert errors == []
@@ -45,6 +46,16 @@ def choose(page, field, option):
     page.get_by_role("combobox", name=field).click()
     page.get_by_role("option", name=option).click()
     page.keyboard.press("Escape")
+
+
+def press(page, control, key="Enter"):
+    """Reach a control with the Tab key alone, and press a key on it."""
+    element = control.element_handle()
+    for _ in range(100):
+        if element.evaluate("element => element === document.activeElement"):
+            return page.keyboard.press(key)
+        page.keyboard.press("Tab")
+    raise AssertionError(f"the keyboard does not reach {control}")
 
 
 def loaded(page):

@@ -13,8 +13,9 @@ export type Run = Schemas["Run"];
 /** The server refuses changes made by cookie without this header. */
 export const CSRF_HEADER = ["X-Requested-With", "Genotell"] as const;
 
-export const http = createFetchClient<paths>({ headers: Object.fromEntries([CSRF_HEADER]) });
-export const api = createClient(http);
+export const api = createClient(
+  createFetchClient<paths>({ headers: Object.fromEntries([CSRF_HEADER]) }),
+);
 
 /** The server's explanation of an error, or ours if it gave none. */
 export function problemOf(error: unknown): Problem {

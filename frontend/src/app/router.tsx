@@ -4,6 +4,7 @@ import {
   createRouter,
   lazyRouteComponent,
 } from "@tanstack/react-router";
+import { TextLink } from "../components/links";
 import { Empty, ProblemAlert } from "../components/states";
 import { AdminPage } from "../features/admin/AdminPage";
 import { AccountPage } from "../features/auth/AccountPage";
@@ -76,7 +77,11 @@ export const router = createRouter({
     return text && `?${text}`;
   },
   defaultRemountDeps: ({ params }) => params,
-  defaultNotFoundComponent: () => <Empty title="There is no such page">Check the address.</Empty>,
+  defaultNotFoundComponent: () => (
+    <Empty title="There is no such page">
+      <TextLink to="/">See your projects</TextLink>
+    </Empty>
+  ),
   defaultErrorComponent: ({ error }) => (
     <ProblemAlert problem={{ code: "page", message: "This page failed.", hint: String(error) }} />
   ),

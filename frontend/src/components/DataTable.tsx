@@ -1,5 +1,4 @@
 import {
-  Button,
   CloseButton,
   Group,
   Pagination,
@@ -10,12 +9,13 @@ import {
   UnstyledButton,
 } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { IconDownload, IconSearch } from "@tabler/icons-react";
+import { IconSearch } from "@tabler/icons-react";
 import { type ReactNode, useState } from "react";
 import { apiUrl, type Query } from "../api/client";
 import { useRows } from "../api/queries";
 import { label, plural } from "../lib/format";
 import { useUrlState } from "../lib/url";
+import { DownloadLink } from "./links";
 import { Loaded } from "./states";
 
 export interface Column<Row> {
@@ -75,16 +75,9 @@ export function DataTable<Row>({
       <Group gap="sm">
         <Search initial={search ?? ""} onSearch={(text) => change("search", text)} />
         {filters}
-        <Button
-          component="a"
-          href={apiUrl(path, { ...selection, format: "tsv" })}
-          ml="auto"
-          size="xs"
-          variant="default"
-          leftSection={<IconDownload size={14} />}
-        >
+        <DownloadLink href={apiUrl(path, { ...selection, format: "tsv" })} ml="auto">
           TSV
-        </Button>
+        </DownloadLink>
       </Group>
       <Loaded query={result}>
         {({ rows, total, columns: names }) => (

@@ -1,5 +1,6 @@
 import { Checkbox, MultiSelect, NumberInput, Select, TagsInput, TextInput } from "@mantine/core";
 import { label } from "../lib/format";
+import { reachable } from "./keyboard";
 
 /** As much of JSON Schema as the analyses' parameters use. */
 export interface Schema {
@@ -55,6 +56,7 @@ export function SchemaField({
       data: columns,
       searchable: true,
       clearable: true,
+      clearButtonProps: reachable(`Clear ${schema.title}`),
       placeholder: columns.length ? "Choose a column" : "Needs a clinical table",
     };
     return items ? (

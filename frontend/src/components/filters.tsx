@@ -1,6 +1,7 @@
 import { Pill, SegmentedControl } from "@mantine/core";
 import type { ReactNode } from "react";
 import { useUrlState } from "../lib/url";
+import { reachable } from "./keyboard";
 
 interface Filter {
   /** Its key in the address. */
@@ -27,8 +28,7 @@ export function useFilter({ name, label, table, choices }: Filter) {
   return [value, control] as const;
 }
 
-/** A filter that is in force. Mantine's own pill hides its button from the keyboard. */
+/** A filter that is in force. */
 export function FilterPill(props: { onRemove: () => void; children: ReactNode }) {
-  const button = { "aria-label": "Remove the filter", "aria-hidden": false, tabIndex: 0 };
-  return <Pill withRemoveButton removeButtonProps={button} {...props} />;
+  return <Pill withRemoveButton removeButtonProps={reachable("Remove the filter")} {...props} />;
 }

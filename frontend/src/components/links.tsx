@@ -6,6 +6,7 @@ import {
   Card,
   type CardProps,
 } from "@mantine/core";
+import { IconDownload } from "@tabler/icons-react";
 import { createLink } from "@tanstack/react-router";
 import type { Dataset, Run } from "../api/client";
 import type { UrlState } from "../lib/url";
@@ -13,6 +14,12 @@ import type { UrlState } from "../lib/url";
 export const TextLink = createLink((props: AnchorProps) => <Anchor inherit {...props} />);
 
 export const ButtonLink = createLink((props: ButtonProps) => <Button component="a" {...props} />);
+
+/** A small button for a file that the server makes. */
+export function DownloadLink(props: ButtonProps & { href: string }) {
+  const icon = <IconDownload size={14} />;
+  return <Button component="a" size="xs" variant="default" leftSection={icon} {...props} />;
+}
 
 export const CardLink = createLink((props: CardProps) => (
   <Card component="a" {...props} className="card-link" />

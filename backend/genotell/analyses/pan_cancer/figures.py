@@ -65,9 +65,10 @@ def heatmap(result: Result, view: View) -> go.Figure:
     if not events.height:
         return empty(_NOTHING)
     is_detectable = pl.col("verdict") == "detectable"
+    is_cancer_gene = (pl.col("gene_classes") != "") & ~pl.col("likely_passenger")
     order = {
         "is_chosen": gene.first() == _symbol(view),
-        "is_classed": (pl.col("gene_classes") != "").any() & is_detectable.any(),
+        "is_classed": is_cancer_gene.any() & is_detectable.any(),
         "n_detectable": is_detectable.sum(),
         "prevalence": pl.col("prevalence").sum(),
     }

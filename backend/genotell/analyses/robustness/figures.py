@@ -204,5 +204,5 @@ def _level_name(result: Result, perturbation: str, value: float) -> str:
 
 def _ramp(n: int) -> list[str]:
     """From the clean data to the worst, in shades that show on white and on black."""
-    colours: list[str] = sample_colorscale("Plasma", np.linspace(0.15, 0.88, n).tolist())
+    colours: list[str] = sample_colorscale("Plasma", np.linspace(0.33, 0.9, n).tolist())
     return colours

@@ -1,5 +1,4 @@
 import { Button, Group, Menu, SimpleGrid } from "@mantine/core";
-import { IconChevronDown } from "@tabler/icons-react";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import { useState } from "react";
 import type { Dataset } from "../../api/client";
@@ -8,12 +7,14 @@ import { DataTable } from "../../components/DataTable";
 import { useFilter } from "../../components/filters";
 import { Page, Section } from "../../components/layout";
 import { formLink, TextLink } from "../../components/links";
+import { MenuButton } from "../../components/MenuButton";
 import { type Schema, SchemaField } from "../../components/SchemaField";
 import { Loaded, Notices } from "../../components/states";
 import { bytes, count, label, moment } from "../../lib/format";
 import { designs } from "../runs/designs";
 import { isMain } from "../runs/suggestions";
 import { DatasetStatus, useReadAgain } from "./DatasetStatus";
+import { describe } from "./describe";
 
 export function DatasetPage() {
   const { projectId, datasetId } = useParams({
@@ -29,7 +30,7 @@ export function DatasetPage() {
               Data
             </TextLink>
           }
-          about={`${bytes(dataset.size)} · ${dataset.run_id ? "made" : "uploaded"} ${moment(dataset.created_at)}`}
+          about={`${bytes(dataset.size)} · ${dataset.run_id ? "made" : "uploaded"} ${moment(dataset.created_at)}${dataset.reading ? "" : ` · ${describe(dataset)}`}`}
           actions={dataset.state === "succeeded" && <Uses dataset={dataset} />}
         >
           {dataset.reading ? (
@@ -40,7 +41,7 @@ export function DatasetPage() {
             </Section>
           ) : (
             <>
-              <DatasetStatus dataset={dataset} />
+              {dataset.state !== "succeeded" && <DatasetStatus dataset={dataset} />}
               <Notices notices={dataset.notices} />
             </>
           )}
@@ -66,17 +67,7 @@ function Uses({ dataset: { id, kind, project_id } }: { dataset: Dataset }) {
       </Menu.Item>
     );
   });
-  if (!uses?.length) return null;
-  return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <Button variant="default" rightSection={<IconChevronDown size={16} />}>
-          Use it in
-        </Button>
-      </Menu.Target>
-      <Menu.Dropdown>{uses}</Menu.Dropdown>
-    </Menu>
-  );
+  return uses?.length ? <MenuButton title="Use it in">{uses}</MenuButton> : null;
 }
 
 /** The file of a study, or of an import that no option could save, is not kept. */

@@ -1,7 +1,10 @@
 import "swagger-ui-dist/swagger-ui.css";
 
+import { Box } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
 import SwaggerUI from "swagger-ui-dist/swagger-ui-es-bundle.js";
 import { apiUrl, CSRF_HEADER } from "../../api/client";
+import { TextLink } from "../../components/links";
 
 function show(domNode: HTMLDivElement | null) {
   if (!domNode) return;
@@ -18,5 +21,14 @@ function show(domNode: HTMLDivElement | null) {
 }
 
 export function ApiDocsPage() {
-  return <div ref={show} style={{ background: "white", minHeight: "100vh", overflow: "auto" }} />;
+  useDocumentTitle("REST API · Genotell");
+  // Swagger's pages are light in either theme.
+  return (
+    <Box component="main" bg="white" mih="100vh" p="md">
+      <TextLink to="/" c="indigo.9">
+        ← Genotell
+      </TextLink>
+      <div ref={show} />
+    </Box>
+  );
 }

@@ -1,10 +1,17 @@
-import { Button, Group, Text } from "@mantine/core";
+import { Group, Text } from "@mantine/core";
 import { api, apiUrl, type Dataset, type Run } from "../../api/client";
 import { inProject } from "../../api/queries";
 import { useEventFilters } from "../../components/alterations";
 import { DataTable } from "../../components/DataTable";
 import { Section, Stats } from "../../components/layout";
-import { ButtonLink, formLink, RunLink, runLink, TextLink } from "../../components/links";
+import {
+  ButtonLink,
+  DownloadLink,
+  formLink,
+  RunLink,
+  runLink,
+  TextLink,
+} from "../../components/links";
 import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { count, label, moment, plural } from "../../lib/format";
@@ -26,9 +33,7 @@ export function ModelActions({ dataset: { id, project_id } }: { dataset: Dataset
       <ButtonLink {...formLink(project_id, "validate", { model: id })} size="xs" variant="default">
         Validate
       </ButtonLink>
-      <Button component="a" href={apiUrl(`/datasets/${id}/archive`)} size="xs" variant="default">
-        Export
-      </Button>
+      <DownloadLink href={apiUrl(`/datasets/${id}/archive`)}>Export</DownloadLink>
     </Group>
   );
 }

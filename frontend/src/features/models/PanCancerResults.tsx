@@ -1,12 +1,13 @@
-import { Button, Group, TextInput } from "@mantine/core";
+import { Group, TextInput } from "@mantine/core";
 import { useDebouncedCallback } from "@mantine/hooks";
-import { IconDownload, IconSearch } from "@tabler/icons-react";
+import { IconSearch } from "@tabler/icons-react";
 import { apiUrl, type Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { useEventFilters } from "../../components/alterations";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section } from "../../components/layout";
+import { DownloadLink } from "../../components/links";
 import { useUrlState } from "../../lib/url";
 
 export function PanCancerResults({ run }: { run: Run }) {
@@ -27,16 +28,9 @@ export function PanCancerResults({ run }: { run: Run }) {
         />
         {typeControl}
         {passengerControl}
-        <Button
-          component="a"
-          href={apiUrl(`/runs/${run.id}/files/aurocs.xlsx`)}
-          ml="auto"
-          size="xs"
-          variant="default"
-          leftSection={<IconDownload size={14} />}
-        >
+        <DownloadLink href={apiUrl(`/runs/${run.id}/files/aurocs.xlsx`)} ml="auto">
           AUROC workbook
-        </Button>
+        </DownloadLink>
       </Group>
       <Figure
         run={run}

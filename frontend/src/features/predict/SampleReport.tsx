@@ -1,5 +1,4 @@
-import { Anchor, Badge, Button, Group, Modal, Progress, Text } from "@mantine/core";
-import { IconPrinter } from "@tabler/icons-react";
+import { Anchor, Badge, Group, Modal, Progress, Text } from "@mantine/core";
 import { apiUrl, type Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import {
@@ -13,6 +12,7 @@ import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Found } from "../../components/Found";
 import { Section, Stats } from "../../components/layout";
+import { DownloadLink } from "../../components/links";
 import { ProblemAlert } from "../../components/states";
 import { chance, count, label, percent, plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
@@ -143,15 +143,9 @@ function Report({ run, row }: { run: Run; row: SampleRow }) {
         <Text size="sm" fw={600}>
           For research use only. Inferred from RNA alone; not for diagnosis or treatment.
         </Text>
-        <Button
-          component="a"
-          href={apiUrl(`/runs/${run.id}/files/sample_reports.html`)}
-          size="xs"
-          variant="default"
-          leftSection={<IconPrinter size={14} />}
-        >
+        <DownloadLink href={apiUrl(`/runs/${run.id}/files/sample_reports.html`)}>
           Printable reports
-        </Button>
+        </DownloadLink>
       </Group>
       {reason ? (
         <ProblemAlert

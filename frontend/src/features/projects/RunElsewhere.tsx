@@ -1,9 +1,9 @@
-import { Button, Menu } from "@mantine/core";
-import { IconChevronDown } from "@tabler/icons-react";
+import { Menu } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import { api } from "../../api/client";
 import { useProjects } from "../../api/queries";
 import { formLink } from "../../components/links";
+import { MenuButton } from "../../components/MenuButton";
 import type { UrlState } from "../../lib/url";
 
 interface Props {
@@ -21,22 +21,15 @@ export function RunElsewhere({ kind, search, projectName, children }: Props) {
   const create = api.useMutation("post", "/api/v1/projects", { onSuccess: open });
   const mine = useProjects().data?.filter(({ role }) => role !== "viewer");
   return (
-    <Menu position="bottom-end">
-      <Menu.Target>
-        <Button variant="light" rightSection={<IconChevronDown size={16} />}>
-          {children}
-        </Button>
-      </Menu.Target>
-      <Menu.Dropdown>
-        <Menu.Item onClick={() => create.mutate({ body: { name: projectName, description: "" } })}>
-          In a new project
+    <MenuButton title={children}>
+      <Menu.Item onClick={() => create.mutate({ body: { name: projectName, description: "" } })}>
+        In a new project
+      </Menu.Item>
+      {mine?.map((project) => (
+        <Menu.Item key={project.id} onClick={() => open(project)}>
+          In {project.name}
         </Menu.Item>
-        {mine?.map((project) => (
-          <Menu.Item key={project.id} onClick={() => open(project)}>
-            In {project.name}
-          </Menu.Item>
-        ))}
-      </Menu.Dropdown>
-    </Menu>
+      ))}
+    </MenuButton>
   );
 }

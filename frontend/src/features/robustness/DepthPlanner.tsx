@@ -17,26 +17,29 @@ interface Plan extends GeneEvent {
   advice: string;
 }
 
-/** The reads that every event needs with the first features, and that `event` needs with each. */
-export function DepthPlanner({ run, event }: { run: Run; event: GeneEvent }) {
+const usePlans = (run: Run) => useRows<Plan>(tablePath(run, "depths"), { limit: 1000 });
+
+/** The reads that every event needs with the run's first features, if it did any thinning. */
+export function DepthPlanner({ run }: { run: Run }) {
   return (
-    <Loaded query={useRows<Plan>(tablePath(run, "depths"), { limit: 1000 })}>
-      {({ rows }) => {
-        if (!rows.length) return null; // the run did no thinning
-        const plainest = rows.filter(({ features }) => features === rows[0]?.features);
-        const ofEvent = rows.filter((plan) => eventName(plan) === eventName(event));
-        return (
-          <>
-            <Advice run={run} plans={plainest} />
-            {plainest.length < rows.length && (
-              <Section title={`Reads needed for ${eventName(event)}, by features`}>
-                <Plans plans={ofEvent} by="Features" name={({ features }) => inWords(features)} />
-              </Section>
-            )}
-          </>
-        );
-      }}
+    <Loaded query={usePlans(run)}>
+      {({ rows }) =>
+        rows.length > 0 && (
+          <Advice run={run} plans={rows.filter(({ features }) => features === rows[0]?.features)} />
+        )
+      }
     </Loaded>
+  );
+}
+
+/** The reads that one event needs with each kind of features, if there are several. */
+export function DepthByFeatures({ run, event }: { run: Run; event: GeneEvent }) {
+  const plans = usePlans(run).data?.rows.filter((plan) => eventName(plan) === eventName(event));
+  if (!plans?.some(({ features }) => features !== plans[0]?.features)) return null;
+  return (
+    <Section title="Reads needed, by features">
+      <Plans plans={plans} by="Features" name={({ features }) => inWords(features)} />
+    </Section>
   );
 }
 
@@ -61,7 +64,7 @@ function Advice({ run, plans }: { run: Run; plans: Plan[] }) {
     >
       {depth > 0 && (
         <Text>
-          <b>{reads(depth)} reads per sample are enough</b> for{" "}
+          <b>{reads(depth)} reads per sample</b> keep the accuracy for{" "}
           {new Intl.ListFormat("en-GB").format(served.map(eventName))}, with a model trained at{" "}
           {retrained.length ? "that" : "full"} depth.
         </Text>

@@ -6,7 +6,7 @@ import { Figure } from "../../components/Figure";
 import { Loaded } from "../../components/states";
 import { plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
-import { DepthPlanner } from "./DepthPlanner";
+import { DepthByFeatures, DepthPlanner } from "./DepthPlanner";
 import { inWords, reads } from "./words";
 
 interface Event extends GeneEvent {
@@ -51,7 +51,7 @@ export function RobustnessResults({ run }: { run: Run }) {
         return (
           event && (
             <>
-              <DepthPlanner run={run} event={event} />
+              <DepthPlanner run={run} />
               <Select
                 label="Event"
                 maw={420}
@@ -63,6 +63,7 @@ export function RobustnessResults({ run }: { run: Run }) {
                 value={eventName(event)}
                 onChange={(name) => setUrl({ event: name ?? undefined })}
               />
+              <DepthByFeatures run={run} event={event} />
               <EventCurves run={run} gene={event.gene} alteration={event.alteration} />
             </>
           )
@@ -73,7 +74,7 @@ export function RobustnessResults({ run }: { run: Run }) {
 }
 
 function EventCurves({ run, ...event }: { run: Run; gene: string; alteration: string }) {
-  const bars = `Bars are the standard deviation over ${plural(run.record?.summary.n_repeats, "repeat")}; dashed lines are controls.`;
+  const bars = `Bars are the standard deviation over ${plural(run.record?.summary.n_repeats, "repeat")}; any dashed line is a control.`;
   return (
     <Loaded
       query={useRows<Point>(tablePath(run, "curves"), {

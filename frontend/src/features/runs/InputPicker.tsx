@@ -1,5 +1,6 @@
 import { MultiSelect, Select, Stack } from "@mantine/core";
 import type { Dataset } from "../../api/client";
+import { reachable } from "../../components/keyboard";
 import { moment } from "../../lib/format";
 import { DatasetStatus } from "../datasets/DatasetStatus";
 import { DropArea } from "../datasets/DropArea";
@@ -29,7 +30,7 @@ export function InputPicker({ input, datasets, chosen, onChoose }: Props) {
     data: choices.map((dataset) => ({ value: dataset.id, label: distinct(dataset) })),
     withAsterisk: input.required,
     clearable: true,
-    clearButtonProps: { "aria-label": `Clear ${input.title}` },
+    clearButtonProps: reachable(`Clear ${input.title}`),
   };
   return (
     <Stack gap="xs">

@@ -11,11 +11,11 @@ import {
 } from "../../api/client";
 import {
   inProject,
+  ofRun,
   useAnalyses,
   useClinicalColumns,
   useCohorts,
   useProject,
-  useRuns,
   useUsableDatasets,
 } from "../../api/queries";
 import { Page, Section } from "../../components/layout";
@@ -38,7 +38,10 @@ export function NewRunPage() {
   const { projectId, kind } = useParams({ from: "/app/projects/$projectId/new/$kind" });
   const [url] = useUrlState();
   const { like } = url;
-  const [analyses, runs, cohorts] = [useAnalyses(), useRuns(projectId), useCohorts(projectId)];
+  const [analyses, cohorts] = [useAnalyses(), useCohorts(projectId)];
+  const earlier = api.useQuery("get", "/api/v1/runs/{run_id}", ofRun(like ?? ""), {
+    enabled: Boolean(like),
+  });
   const analysis = analyses.data?.find((each) => each.kind === kind);
   const named = analysis?.inputs.flatMap(({ name }) => url[name]?.split(",") ?? []) ?? [];
   const datasets = useUsableDatasets(
@@ -58,14 +61,14 @@ export function NewRunPage() {
   }
   const all = analyses.data &&
     datasets.data &&
-    runs.data &&
+    (!like || earlier.data) &&
     !cohorts.isPending && {
       holdings: { datasets: datasets.data, cohorts: cohorts.data ?? [] },
-      like: runs.data.find(({ id }) => id === like),
+      like: earlier.data,
     };
   return (
     <Loaded
-      query={{ data: all || undefined, error: analyses.error ?? datasets.error ?? runs.error }}
+      query={{ data: all || undefined, error: analyses.error ?? datasets.error ?? earlier.error }}
     >
       {(rest) =>
         analysis ? (

@@ -1,6 +1,7 @@
 import { Card, Progress, Table, Text } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { isActive, useAnalyses, useRuns } from "../../api/queries";
+import { useFilter } from "../../components/filters";
 import { Page } from "../../components/layout";
 import { ButtonLink, RunLink } from "../../components/links";
 import { Empty, Loaded, StateBadge } from "../../components/states";
@@ -10,12 +11,20 @@ import { designOf } from "./designs";
 
 export function RunsPage() {
   const projectId = useProjectId();
+  const [query, analyses] = [useRuns(projectId), useAnalyses().data];
+  const topicOf = (run: Run) => analyses?.find(({ kind }) => kind === run.kind)?.topic ?? "";
+  const topics = [...new Set(analyses?.map(({ topic }) => topic))].filter((topic) =>
+    query.data?.some((run) => topicOf(run) === topic),
+  );
+  const choices = topics.map((value) => ({ value, label: value }));
+  const [topic, filter] = useFilter({ name: "topic", label: "Topic", table: "runs", choices });
   return (
     <Page
+      actions={topics.length > 1 && filter}
       title="Runs"
       about="Runs go on if you close the page, and survive a restart of the service."
     >
-      <Loaded query={useRuns(projectId)}>
+      <Loaded query={query}>
         {(runs) =>
           runs.length === 0 ? (
             <Empty title="No runs yet">
@@ -35,9 +44,11 @@ export function RunsPage() {
                     </Table.Tr>
                   </Table.Thead>
                   <Table.Tbody>
-                    {runs.map((run) => (
-                      <RunRow key={run.id} run={run} />
-                    ))}
+                    {runs
+                      .filter((run) => !topic || topicOf(run) === topic)
+                      .map((run) => (
+                        <RunRow key={run.id} run={run} />
+                      ))}
                   </Table.Tbody>
                 </Table>
               </Table.ScrollContainer>

@@ -1,4 +1,4 @@
-import { Button, Group, SimpleGrid, Text } from "@mantine/core";
+import { Group, SimpleGrid, Text } from "@mantine/core";
 import { useParams } from "@tanstack/react-router";
 import { apiUrl, type Run } from "../../api/client";
 import { tablePath, useRun } from "../../api/queries";
@@ -6,8 +6,9 @@ import { AlterationLabel, eventName, isCopyNumber, Verdict } from "../../compone
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Found } from "../../components/Found";
+import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, Stats } from "../../components/layout";
-import { ButtonLink, formLink, RunLink } from "../../components/links";
+import { ButtonLink, DownloadLink, formLink, RunLink } from "../../components/links";
 import { Loaded } from "../../components/states";
 import { count, percent, significance } from "../../lib/format";
 import { depthLink, hasCounts } from "../robustness/form";
@@ -40,17 +41,16 @@ function EventDetails({ run, event }: { run: Run; event: AuditedEvent }) {
   const { gene, alteration, region } = event;
   const figure = { run, view: { gene, alteration }, height: 330 };
   const tsv = (table: string) => (
-    <Button
-      component="a"
+    <DownloadLink
       href={apiUrl(tablePath(run, table), {
         where: [`gene:${gene}`, `alteration:${alteration}`],
         format: "tsv",
       })}
       size="compact-xs"
-      variant="default"
+      leftSection={null}
     >
       TSV
-    </Button>
+    </DownloadLink>
   );
   const ofGenes = run.record?.summary.features === "genes";
   const isLocal = isCopyNumber(alteration);
@@ -144,11 +144,7 @@ function NextSteps({ run, event }: { run: Run; event: AuditedEvent }) {
           Plan a depth
         </ButtonLink>
       )}
-      {isGene && (
-        <ButtonLink to="/genes/$name" params={{ name: gene }} variant="default">
-          All about {gene}
-        </ButtonLink>
-      )}
+      {isGene && <GeneButton name={gene} />}
     </>
   );
 }

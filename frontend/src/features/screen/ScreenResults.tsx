@@ -75,7 +75,7 @@ export function ScreenResults({ run }: { run: Run }) {
           name="audit"
           height={400}
           title="Audit: expression against the covariates"
-          about={`Each event was also predicted from ${summary.audited_against} alone. ${plural(summary.n_explained_by_covariates, "event")} beat chance with no evidence beyond those, and so cannot be called.`}
+          about={`Each event was also predicted from ${summary.audited_against} alone.${summary.n_explained_by_covariates ? ` ${plural(summary.n_explained_by_covariates, "event")} beat chance with no evidence beyond those, and so cannot be called.` : ""}`}
         />
       )}
       {Boolean(run.parameters.bootstraps) && (
