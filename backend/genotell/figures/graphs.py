@@ -6,16 +6,13 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 import polars as pl
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import shortest_path
-from scipy.spatial.distance import cdist
 
 from genotell.data.datasets import positions
 from genotell.figures.groups import SYMBOLS
 from genotell.figures.style import figure, plain
+from genotell.methods.stress import spread_out
 
 _DASHES = ("solid", "dash", "dot")
-_LAYOUT_ROUNDS = 100
 
 
 def graph(nodes: pl.DataFrame, edges: pl.DataFrame, colours: dict[str, str]) -> go.Figure:
@@ -27,7 +24,7 @@ def graph(nodes: pl.DataFrame, edges: pl.DataFrame, colours: dict[str, str]) -> 
     place the nodes; otherwise the graph is stretched to the page, to make room for its labels.
     """
     ends = np.column_stack([positions(edges[end], nodes["id"]) for end in ("source", "target")])
-    places = nodes.select("x", "y").to_numpy() if "x" in nodes else _lay_out(nodes.height, ends)
+    places = nodes.select("x", "y").to_numpy() if "x" in nodes else spread_out(nodes.height, ends)
     traces = []
     for (group, colour), dash in zip(colours.items(), cycle(_DASHES)):
         if (chosen := ends[(edges["group"] == group).to_numpy()]).size:
@@ -43,24 +40,6 @@ def graph(nodes: pl.DataFrame, edges: pl.DataFrame, colours: dict[str, str]) -> 
         traces.append(_nodes(nodes.filter(members), places[members], group, marker))
     yaxis = {"visible": False, "scaleanchor": "x" if "x" in nodes else None}
     return figure(traces, xaxis_visible=False, yaxis=yaxis)
-
-
-def _lay_out(n_nodes: int, ends: np.ndarray) -> np.ndarray:
-    """Places whose distances follow the lengths of the shortest paths, by stress majorisation.
-
-    igraph could do this, but importing it takes longer than most runs spend on their report.
-    """
-    joined = coo_array((np.ones(len(ends)), ends.T.astype(np.int32)), shape=(n_nodes, n_nodes))
-    steps = shortest_path(joined, directed=False, unweighted=True)
-    apart = np.isinf(steps)
-    steps[apart] = steps[~apart].max(initial=0) + 1.5
-    weights = np.divide(1, steps**2, out=np.zeros_like(steps), where=steps > 0)
-    inverse = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + 1)
-    places, wanted = np.random.default_rng(0).normal(size=(n_nodes, 2)), weights * steps
-    for _ in range(_LAYOUT_ROUNDS):
-        pulls = wanted / np.maximum(cdist(places, places), 1e-9)
-        places = inverse @ (pulls.sum(axis=1, keepdims=True) * places - pulls @ places)
-    return places @ np.linalg.eigh(places.T @ places)[1][:, ::-1]  # the long way lies across
 
 
 def _nodes(

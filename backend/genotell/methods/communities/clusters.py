@@ -1,30 +1,20 @@
 """Leiden's clusters, and the paper's filters that make a cluster a community."""
 
-import random
-import threading
-
 import numpy as np
 import polars as pl
 
 KEPT = "community"
-_ONE_GENERATOR = threading.Lock()
 
 
 def leiden(
     ends: np.ndarray, weights: np.ndarray, n_nodes: int, resolution: float, seed: int
 ) -> np.ndarray:
-    """Each node's cluster, by modularity."""
-    import igraph
+    """Each node's cluster, by modularity. Every node must have an edge."""
+    import graspologic_native
 
-    with _ONE_GENERATOR:
-        igraph.set_random_number_generator(random.Random(seed))
-        try:
-            found = igraph.Graph(n_nodes, ends.tolist()).community_leiden(
-                "modularity", weights.tolist(), resolution, n_iterations=20
-            )
-        finally:
-            igraph.set_random_number_generator(random)
-    return np.array(found.membership)
+    edges = [(str(a), str(b), w) for (a, b), w in zip(ends.tolist(), weights.tolist(), strict=True)]
+    _, found = graspologic_native.leiden(edges, resolution=resolution, iterations=20, seed=seed)
+    return np.array([found[str(node)] for node in range(n_nodes)])
 
 
 def judge_clusters(

@@ -2,24 +2,24 @@
 
 import numpy as np
 
+from genotell.methods.stress import spread_out
+
 _GAP = 1.5
 """Between discs, where neighbouring nodes are about two units apart."""
 
 
 def lay_out(ends: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Nodes × 2. Clusters are placed in the order of their labels, which run from 0."""
-    import igraph
-
     if not len(labels):
         return np.zeros((0, 2))
-    network, places = igraph.Graph(len(labels), ends.tolist()), np.zeros((len(labels), 2))
-    sizes = np.bincount(labels)
+    places, sizes = np.zeros((len(labels), 2)), np.bincount(labels)
     links = np.zeros((len(sizes), len(sizes)))
     np.add.at(links, tuple(labels[ends].T), 1)
     radii = 1.4 * np.sqrt(sizes - 0.9)
     for label, centre in enumerate(_pack(radii + _GAP, links + links.T)):
         nodes = np.flatnonzero(labels == label)
-        own = np.array(network.induced_subgraph(nodes.tolist()).layout_kamada_kawai().coords)
+        inside = ends[(labels[ends] == label).all(axis=1)]
+        own = spread_out(len(nodes), np.searchsorted(nodes, inside))
         own -= own.mean(axis=0)
         places[nodes] = centre + own * radii[label] / max(np.hypot(*own.T).max(), 1e-9)
     return places
