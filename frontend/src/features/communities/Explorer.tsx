@@ -1,4 +1,5 @@
-import { Button, Group, SegmentedControl, Select, Text, TextInput } from "@mantine/core";
+import { useChoice } from "../../components/choice";
+import { Button, Group, Select, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
@@ -39,7 +40,8 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
   const [searched] = useDebouncedValue(typed.trim(), 200);
   const gene = fixedGene ?? searched;
   const { marks, words } = useMarks(run, gene);
-  const byCohort = (url.colour ?? (community ? "Cohort" : "Community")) === "Cohort";
+  const [colour, colourChoice] = useChoice("colour", "Colour by", { ...(!community && { community: "Community" }), cohort: "Cohort" });
+  const byCohort = colour === "cohort";
 
   const modules = useRows<Module>(tablePath(run, "modules"), {});
   const edges = useRows<Edge>(tablePath(run, "edges"), {});
@@ -88,13 +90,7 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
             }}
           />
         )}
-        <SegmentedControl
-          size="xs"
-          aria-label="Colour by"
-          data={["Community", "Cohort"]}
-          value={byCohort ? "Cohort" : "Community"}
-          onChange={(colour) => setUrl({ colour })}
-        />
+{colourChoice}
         {byCohort &&
           network?.cohorts.map((cohort, position) => (
             <Group key={cohort} gap={4} fz="xs">

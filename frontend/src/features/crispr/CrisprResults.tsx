@@ -1,4 +1,5 @@
-import { Badge, SegmentedControl, SimpleGrid, Text } from "@mantine/core";
+import { useChoice } from "../../components/choice";
+import { Badge, SimpleGrid, Text } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
@@ -9,7 +10,6 @@ import { Figure } from "../../components/Figure";
 import { Section, type Stat, Stats } from "../../components/layout";
 import { detailLink, TextLink } from "../../components/links";
 import { count, percent, plural, significance } from "../../lib/format";
-import { useUrlState } from "../../lib/url";
 import { aurocColumn, restsOnOwnTranscript, type Target, useFeatures } from "./targets";
 
 type Summary = Record<string, string | number>;
@@ -159,16 +159,14 @@ function Signatures({ run, features }: { run: Run; features: string }) {
 }
 
 function Embedding({ run, summary }: { run: Run; summary: Summary }) {
-  const [url, setUrl] = useUrlState();
   const { cycle_share_before: before, cycle_share_after: after } = summary;
   const hasCycle = before !== undefined;
-  const colours = [
-    ...(hasCycle ? [{ value: "phase", label: "Phase" }] : []),
-    { value: "n_counts", label: "UMIs" },
-    ...(run.record?.parameters.batch_column ? [{ value: "batch", label: "Batch" }] : []),
-    { value: "target", label: "Target" },
-  ];
-  const colour = url.colour ?? colours[0]?.value;
+  const [colour, choice] = useChoice("colour", "Colour", {
+    ...(hasCycle && { phase: "Phase" }),
+    n_counts: "UMIs",
+    ...(Boolean(run.parameters.batch_column) && { batch: "Batch" }),
+    target: "Target",
+  });
   const cycle = hasCycle
     ? ` Phase explains ${percent(Number(before))} of the leading components before, and ${percent(Number(after))} after.`
     : "";
@@ -180,15 +178,7 @@ function Embedding({ run, summary }: { run: Run; summary: Summary }) {
       height={440}
       title="Cells before and after the regression"
       about={`A t-SNE of up to 1,500 cells. Regressed out: ${summary.regressed_out}.${cycle}`}
-      actions={
-        <SegmentedControl
-          size="xs"
-          aria-label="Colour"
-          data={colours}
-          value={colour}
-          onChange={(picked) => setUrl({ colour: picked })}
-        />
-      }
+actions={choice}
     />
   );
 }

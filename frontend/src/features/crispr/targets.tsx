@@ -1,6 +1,6 @@
-import { SegmentedControl, Text } from "@mantine/core";
+import { useChoice } from "../../components/choice";
+import { Text } from "@mantine/core";
 import type { Run } from "../../api/client";
-import { useUrlState } from "../../lib/url";
 
 export interface Measured {
   n_cells: number;
@@ -46,18 +46,7 @@ export const aurocColumn = {
 
 /** Which kind of features a page is about, and the switch for it if the run has two. */
 export function useFeatures(run: Run) {
-  const [{ features = "expression" }, setUrl] = useUrlState();
-  const choice = run.record?.summary.mean_auroc_viper !== undefined && (
-    <SegmentedControl
-      size="xs"
-      aria-label="Features"
-      data={[
-        { value: "expression", label: "Expression" },
-        { value: "viper", label: "VIPER activity" },
-      ]}
-      value={features}
-      onChange={(picked) => setUrl({ features: picked })}
-    />
-  );
+  const hasViper = run.record?.summary.mean_auroc_viper !== undefined;
+  const [features, choice] = useChoice("features", "Features", { expression: "Expression", ...(hasViper && { viper: "VIPER activity" }) });
   return { features, choice };
 }

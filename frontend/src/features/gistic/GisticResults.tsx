@@ -1,4 +1,5 @@
-import { SegmentedControl, SimpleGrid } from "@mantine/core";
+import { useChoice } from "../../components/choice";
+import { SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
@@ -8,12 +9,11 @@ import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
 import { detailLink } from "../../components/links";
 import { count, percent, plural } from "../../lib/format";
-import { useUrlState } from "../../lib/url";
 import { armColumns, geneColumns, peakColumns } from "./columns";
 
 export function GisticResults({ run }: { run: Run }) {
   const navigate = useNavigate();
-  const [{ measure }, setUrl] = useUrlState();
+  const [measure, choice] = useChoice("measure", "Height", { q_value: "q-value", g_score: "G-score" });
   const { byType, typeControl } = useEventFilters("peaks", ["amplification", "deletion"]);
   const summary = run.record?.summary ?? {};
   const limit = `With q ≤ ${run.parameters.q_value}`;
@@ -47,18 +47,7 @@ export function GisticResults({ run }: { run: Run }) {
         title="Focal alterations along the genome"
         about="Each dot is a peak, named after a known driver in it or else its band. Click one for its genes and tumours; drag to zoom."
         onPick={([peak = ""]) => navigate(detailLink(run, "peaks", peak))}
-        actions={
-          <SegmentedControl
-            size="xs"
-            aria-label="Height"
-            data={[
-              { value: "q_value", label: "q-value" },
-              { value: "g_score", label: "G-score" },
-            ]}
-            value={measure ?? "q_value"}
-            onChange={(value) => setUrl({ measure: value })}
-          />
-        }
+actions={choice}
       />
       <Section
         title="Peaks"

@@ -1,4 +1,5 @@
-import { Alert, SegmentedControl, Select, Switch } from "@mantine/core";
+import { useChoice } from "../../components/choice";
+import { Alert, Select, Switch } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
 import { Figure } from "../../components/Figure";
@@ -70,14 +71,15 @@ export function OverviewResults({ run }: { run: Run }) {
 }
 
 function SampleMap({ run, onPick }: { run: Run; onPick: (ids: string[]) => void }) {
-  const [{ map = "tsne", colour, contours, sample }, setUrl] = useUrlState();
+  const [{ colour, contours, sample }, setUrl] = useUrlState();
+  const [map, mapChoice] = useChoice("map", "Map", { tsne: "t-SNE", pca: "PCA" });
   const summary = run.record?.summary ?? {};
   const clinical = useRows(tablePath(run, "clinical"), { limit: 1 }).data?.columns.slice(1) ?? [];
   const own = OWN_COLOURS.filter((name) => !clinical.includes(name));
   return (
     <Figure
       run={run}
-      name={map === "pca" ? "pca" : "tsne"}
+      name={map}
       view={{ colour, sample, contours: contours !== "off" }}
       height={520}
       title="Map of the samples"
@@ -106,16 +108,7 @@ function SampleMap({ run, onPick }: { run: Run; onPick: (ids: string[]) => void 
             value={colour ?? null}
             onChange={(value) => setUrl({ colour: value ?? undefined })}
           />
-          <SegmentedControl
-            size="xs"
-            aria-label="Map"
-            data={[
-              { value: "tsne", label: "t-SNE" },
-              { value: "pca", label: "PCA" },
-            ]}
-            value={map}
-            onChange={(value) => setUrl({ map: value })}
-          />
+{mapChoice}
         </>
       }
     />
