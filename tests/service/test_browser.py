@@ -15,7 +15,7 @@ from tests.support.browser import (
     press,
     sign_in,
 )
-from tests.support.servers import TOKEN
+from tests.support.servers import TOKEN, wait_for
 from tests.support.wheel import wheel_demo
 
 from genotell.analyses.registry import REGISTRY
@@ -227,3 +227,110 @@ def test_the_report_opens_without_the_service(demo, tmp_path):
         page.context.set_offline(True)
         page.goto((tmp_path / "report.html").as_uri())
         expect(page.locator("#auroc .violinlayer .trace").nth(2)).to_be_attached()
+
+
+def open_run(demo, page, kind, query=""):
+    """Go to the demo's first run of a kind."""
+    run = [run for run in demo.runs if run["kind"] == kind][-1]
+    page.goto(f"{demo.url}{demo.path}/runs/{run['id']}{query}")
+
+
+def row(page, section, text):
+    return region(page, section).locator("tr", has_text=text)
+
+
+def test_find_which_knockouts_leave_a_signature(page):
+    page.get_by_role("link", name="Which knockouts leave a signature?").click()
+    batches = region(page, "Controls per batch")
+    expect(batches.get_by_role("row").nth(2)).to_be_visible()  # columns and control were filled in
+    page.get_by_role("button", name="Options").click()
+    page.get_by_role("textbox", name="Fewest cells").fill("1000")
+    expect(batches.get_by_role("row").last).to_contain_text("Too few controls")
+    page.get_by_role("textbox", name="Fewest cells").clear()
+    page.get_by_role("button", name="Start the run").click()
+
+    answer = page.get_by_role("group", name="Seen in other genes")
+    expect(answer).to_contain_text("STAT1")
+    expect(answer).to_be_in_viewport()
+    expect(answer).not_to_contain_text(re.compile("PTEN|RB1|CDKN2A|KRAS|EGFR"))
+    assert_accessible(page)
+    press(page, answer.get_by_role("link").first)
+    expect(page.get_by_text("It leaves a signature.")).to_be_visible()
+    expect(region(page, "Cells").get_by_role("row").nth(1)).to_contain_text("Escaped")
+    page.get_by_role("link", name="All about").click()
+    expect(page).to_have_url(re.compile(r"/genes/\w+$"))
+
+
+def test_find_the_drivers_that_cohorts_share(page):
+    page.get_by_label("Name of cohort 2").fill("simulated")
+    page.get_by_role("button", name="Find shared drivers").click()
+    expect(page.get_by_text("Each cohort needs a name of its own.")).to_be_visible()
+    page.get_by_label("Name of cohort 2").fill("<b>Second")
+    page.get_by_role("button", name="Find shared drivers").click()
+
+    answer = page.get_by_role("group", name="In all 2 cohorts")
+    expect(answer).to_contain_text(re.compile("HNF1B|SOX2|MYC"), timeout=240_000)  # all planted
+    expect(answer).to_be_in_viewport()
+    network = region(page, "Network")
+
+    def picture():
+        return network.locator("canvas").last.evaluate("canvas => canvas.toDataURL()")
+
+    assert downloaded(page, network.get_by_role("button", name="PNG")).startswith(b"\x89PNG")
+    assert b"<graphml" in downloaded(page, network.get_by_role("link", name="For Cytoscape"))
+    for key in ("+", "ArrowLeft"):
+        before = picture()
+        network.get_by_role("application").press(key)
+        wait_for(lambda before=before: picture() != before)
+    network.get_by_text("Cohort", exact=True).click()
+    expect(network).to_contain_text("<b>Second")
+    assert_accessible(page)
+
+    network.get_by_label("Find a gene").fill("myc")
+    press(page, network.get_by_role("combobox", name="Open a marked module"), "Shift")
+    page.keyboard.type("<b>Second")
+    expect(page.get_by_role("option", selected=True)).to_contain_text("<b>Second")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("link", name="Heatmap and fit")).to_be_visible()
+    row(page, "Drivers", "MYC").get_by_role("link").click()
+    expect(page.get_by_text(re.compile(r"Drives \d+ modules in 2 cohorts"))).to_be_visible()
+    expect(row(page, "Modules", "<b>Second").first).to_contain_text("gain")
+    page.get_by_role("link", name=re.compile(r"^Community \d")).first.click()
+    expect(region(page, "Drivers by cohort")).to_contain_text("gain")
+
+
+def test_from_a_driver_to_its_module_and_its_methylation(demo, page):
+    open_run(demo, page, "amaretto", "?show=Drivers")
+    row(page, "Drivers", "hyper").get_by_role("link").first.click()
+    row(page, "Modules", "Activates").get_by_role("link").first.click()
+    expect(page.get_by_text("Drivers' methylation")).to_be_visible()
+    expect(row(page, "Program", "hyper").first).to_be_visible()
+
+    open_run(demo, page, "amaretto", "?show=Candidates")
+    page.locator(".barlayer .trace").first.locator(".point path").nth(4).click(force=True)
+    expect(region(page, "Genes").get_by_role("row").nth(1)).to_contain_text("the wrong sign")
+    page.get_by_role("button", name="Download", exact=True).click()
+    assert downloaded(page, page.get_by_role("menuitem", name="GMT")).startswith(b"Module")
+
+    open_run(demo, page, "methylmix")
+    row(page, "Genes", "HOXA9").get_by_role("link").click()
+    expect(page.get_by_text("Hyper (+0.")).to_be_visible()
+
+
+def test_from_networks_to_their_targets(demo, page, tmp_path):
+    open_run(demo, page, "viper")
+    region(page, "The most variable activities").locator(".nsewdrag").click()
+    parts = page.get_by_role("region", name="Each target's contribution in ")
+    expect(parts).to_contain_text("which add up to")
+
+    (tmp_path / "mine.csv").write_text("regulator,target\nMYC,NPM1\nMYC,LDHA\nE2F1,CCNE1\n")
+    project = demo.project("Imported network")
+    demo.upload(project, tmp_path / "mine.csv")
+    page.goto(f"{demo.url}/projects/{project}/library")
+    row(page, "Networks", "Imported").get_by_role("link", name="Explore and export").click()
+    page.get_by_role("button", name="Start the run").click()
+    region(page, "Regulons").get_by_role("link", name="MYC").click()
+    expect(region(page, "All its targets")).to_contain_text("2 rows")
+    page.get_by_role("link", name="Library").click()
+    row(page, "Networks", "Imported").get_by_role("button", name="Download").click()
+    assert downloaded(page, page.get_by_role("menuitem", name="GMT")).count(b"\n") == 2

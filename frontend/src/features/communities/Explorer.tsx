@@ -1,4 +1,3 @@
-import { useChoice } from "../../components/choice";
 import { Button, Group, Select, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
@@ -6,6 +5,7 @@ import { useNavigate } from "@tanstack/react-router";
 import { lazy, Suspense, useMemo, useState } from "react";
 import { apiUrl, type Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { useChoice } from "../../components/choice";
 import { Section } from "../../components/layout";
 import { detailLink } from "../../components/links";
 import { Loaded } from "../../components/states";
@@ -40,7 +40,10 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
   const [searched] = useDebouncedValue(typed.trim(), 200);
   const gene = fixedGene ?? searched;
   const { marks, words } = useMarks(run, gene);
-  const [colour, colourChoice] = useChoice("colour", "Colour by", { ...(!community && { community: "Community" }), cohort: "Cohort" });
+  const [colour, colourChoice] = useChoice("colour", "Colour by", {
+    ...(!community && { community: "Community" }),
+    cohort: "Cohort",
+  });
   const byCohort = colour === "cohort";
 
   const modules = useRows<Module>(tablePath(run, "modules"), {});
@@ -90,7 +93,7 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
             }}
           />
         )}
-{colourChoice}
+        {colourChoice}
         {byCohort &&
           network?.cohorts.map((cohort, position) => (
             <Group key={cohort} gap={4} fz="xs">

@@ -1,9 +1,9 @@
-import { useChoice } from "../../components/choice";
 import { Badge, SimpleGrid, Text } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
 import { Answer } from "../../components/Answer";
+import { useChoice } from "../../components/choice";
 import { share, whole } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
@@ -178,7 +178,7 @@ function Embedding({ run, summary }: { run: Run; summary: Summary }) {
       height={440}
       title="Cells before and after the regression"
       about={`A t-SNE of up to 1,500 cells. Regressed out: ${summary.regressed_out}.${cycle}`}
-actions={choice}
+      actions={choice}
     />
   );
 }

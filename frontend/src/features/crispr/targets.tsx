@@ -1,6 +1,6 @@
-import { useChoice } from "../../components/choice";
 import { Text } from "@mantine/core";
 import type { Run } from "../../api/client";
+import { useChoice } from "../../components/choice";
 
 export interface Measured {
   n_cells: number;
@@ -47,6 +47,9 @@ export const aurocColumn = {
 /** Which kind of features a page is about, and the switch for it if the run has two. */
 export function useFeatures(run: Run) {
   const hasViper = run.record?.summary.mean_auroc_viper !== undefined;
-  const [features, choice] = useChoice("features", "Features", { expression: "Expression", ...(hasViper && { viper: "VIPER activity" }) });
+  const [features, choice] = useChoice("features", "Features", {
+    expression: "Expression",
+    ...(hasViper && { viper: "VIPER activity" }),
+  });
   return { features, choice };
 }

@@ -1,9 +1,9 @@
-import { useChoice } from "../../components/choice";
 import { SimpleGrid } from "@mantine/core";
 import { useNavigate } from "@tanstack/react-router";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { useEventFilters } from "../../components/alterations";
+import { useChoice } from "../../components/choice";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
@@ -13,7 +13,10 @@ import { armColumns, geneColumns, peakColumns } from "./columns";
 
 export function GisticResults({ run }: { run: Run }) {
   const navigate = useNavigate();
-  const [measure, choice] = useChoice("measure", "Height", { q_value: "q-value", g_score: "G-score" });
+  const [measure, choice] = useChoice("measure", "Height", {
+    q_value: "q-value",
+    g_score: "G-score",
+  });
   const { byType, typeControl } = useEventFilters("peaks", ["amplification", "deletion"]);
   const summary = run.record?.summary ?? {};
   const limit = `With q ≤ ${run.parameters.q_value}`;
@@ -47,7 +50,7 @@ export function GisticResults({ run }: { run: Run }) {
         title="Focal alterations along the genome"
         about="Each dot is a peak, named after a known driver in it or else its band. Click one for its genes and tumours; drag to zoom."
         onPick={([peak = ""]) => navigate(detailLink(run, "peaks", peak))}
-actions={choice}
+        actions={choice}
       />
       <Section
         title="Peaks"

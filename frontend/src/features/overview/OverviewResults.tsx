@@ -1,7 +1,7 @@
-import { useChoice } from "../../components/choice";
 import { Alert, Select, Switch } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
+import { useChoice } from "../../components/choice";
 import { Figure } from "../../components/Figure";
 import { Stats } from "../../components/layout";
 import { count, label, plural } from "../../lib/format";
@@ -108,7 +108,7 @@ function SampleMap({ run, onPick }: { run: Run; onPick: (ids: string[]) => void 
             value={colour ?? null}
             onChange={(value) => setUrl({ colour: value ?? undefined })}
           />
-{mapChoice}
+          {mapChoice}
         </>
       }
     />
