@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 
 import psutil
 
-from genotell.cli.options import flag
+from genotell.analyses.declaration import flag
 
 T = TypeVar("T")
 
