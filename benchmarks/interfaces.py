@@ -70,7 +70,10 @@ class Rest:
             tempfile.TemporaryDirectory(dir=work) as home,
             Service(Path(home), threads=threads, lease_seconds=60) as service,
         ):
-            yield cls(service)
+            rest = cls(service)
+            (first := Path(home, "first.tsv")).write_text("gene\ta\nTP53\t50\n")
+            rest._succeed(f"/datasets/{service.upload(service.project(), first)}")  # workers are up
+            yield rest
 
     def run(self, kind: str, arguments: dict[str, Any]) -> Cost:
         slots, options, parameters = REGISTRY[kind].sort_arguments(arguments)

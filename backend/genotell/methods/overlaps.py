@@ -46,7 +46,7 @@ def overlap_tests(modules: Groups, sets: Groups, n_genes: int, most_p: float) ->
     """P(overlap >= observed) among `n_genes`, for the pairs that overlap and have p <= `most_p`.
 
     Columns: module_at, set_at, overlap, module_size, set_size, n_genes and p_value, which is never
-    below `SMALLEST_P`.
+    below `SMALLEST_P`. The smallest sets come first.
 
     >>> first_two = Groups(np.array([0, 2]), np.array([0, 1], np.int32))
     >>> round(overlap_tests(first_two, first_two, 5, 1)["p_value"].item(), 9)
@@ -54,7 +54,13 @@ def overlap_tests(modules: Groups, sets: Groups, n_genes: int, most_p: float) ->
     """
     of_gene = Groups.of(modules.items, modules.owners, n_genes)
     module_at, set_at, overlap, p_value = _test_pairs(
-        of_gene.starts, of_gene.items, modules.sizes, sets.starts, sets.items, float(most_p)
+        of_gene.starts,
+        of_gene.items,
+        modules.sizes,
+        sets.starts,
+        sets.items,
+        np.argsort(sets.sizes, kind="stable"),
+        float(most_p),
     )
     return pl.DataFrame(
         {
@@ -84,6 +90,7 @@ def _test_pairs(
     module_sizes: np.ndarray,
     set_starts: np.ndarray,
     set_genes: np.ndarray,
+    smallest_first: np.ndarray,
     most_p: float,
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     n_genes = len(gene_starts) - 1
@@ -97,20 +104,23 @@ def _test_pairs(
     pairs, p_values = np.empty((room, 3), np.int64), np.empty(room)
     n_found = 0
     overlaps = np.zeros(len(module_sizes), np.int64)
-    for set_at in range(len(set_starts) - 1):
+    # An overlap that is too small for one set is too small for every larger one.
+    too_small = np.zeros(len(module_sizes), np.int64)
+    for set_at in smallest_first:
         genes = set_genes[set_starts[set_at] : set_starts[set_at + 1]]
         for gene in genes:
             for at in range(gene_starts[gene], gene_starts[gene + 1]):
                 overlaps[gene_modules[at]] += 1
         for module in range(len(overlaps)):
-            overlap = overlaps[module]
-            if overlap > 0:
-                overlaps[module] = 0
+            overlap, overlaps[module] = overlaps[module], 0
+            if overlap > too_small[module]:
                 p = _upper_tail(overlap, module_sizes[module], len(genes), log_factorial, most_p)
                 if p <= most_p:
                     pairs[n_found] = module, set_at, overlap
                     p_values[n_found] = p
                     n_found += 1
+                else:
+                    too_small[module] = overlap
     return pairs[:n_found, 0], pairs[:n_found, 1], pairs[:n_found, 2], p_values[:n_found]
 
 
