@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from unittest import mock
 import click
 import pytest
 from scripts.generate import ROOT
+from tests.support.commands import parsed
 from tests.support.servers import TOKEN, Service, program
 from tests.support.studies import study_server
 
@@ -32,7 +34,7 @@ NOT_RUN = {
 ONLY_PARSED = {
     r"segmentationfile|LUAD/|\$c/|a549": "They need files that are not ours to ship.",
 }
-CHECKED_APART = ("README.md", "service.md")
+CHECKED_APART = ("README.md", "service.md", "architecture.md")
 
 
 def blocks(page):
@@ -135,17 +137,28 @@ def test_the_clients_print_a_screens_events(folder_after, capsys):
     assert printed.count("KRAS") >= 2
 
 
+def test_adding_an_analysis(tmp_path, files):
+    package = shutil.copytree(ROOT / "backend/genotell", tmp_path / "genotell")
+    (package / "analyses/detection").mkdir()
+    names = re.findall(r"^`(detection/\S+)`", PAGES["architecture.md"], re.MULTILINE)
+    for name, (_, code) in zip(names, examples("architecture.md"), strict=True):
+        (package / "analyses" / name).write_text(code)
+    command = ["run", "detection", "--expression", files["expression"], "--out", "out"]
+    with chdir(tmp_path):
+        output_of("python", "-m", "genotell", *command)
+    report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+
+    assert "Genes per sample" in report
+    assert "at least 1 were counted in 150 samples." in report
+
+
 def test_examples_on_other_data_have_valid_options():
-    parsed = [code for page in PAGES for _, code in blocks(page)]
-    script = "".join(code for code in parsed if re.search("|".join(ONLY_PARSED), code))
-    commands = shell(script)
+    every = [code for page in PAGES for _, code in blocks(page)]
+    commands = shell("".join(code for code in every if re.search("|".join(ONLY_PARSED), code)))
 
     assert commands
-    for _, kind, *arguments in commands:
-        command = genotell.commands["run"].get_command(None, kind)
-        given = command.make_context(kind, arguments).params
-        own = ("out", "threads", "server", "project")
-        REGISTRY[kind].sort_arguments({k: v for k, v in given.items() if k not in own})
+    for arguments in commands:
+        assert parsed(shlex.join(["genotell", *arguments]))
 
 
 def options_of(command):
