@@ -36,10 +36,10 @@ def test_the_ridge_and_its_left_out_predictions_match_refitting(rng, shape):
     z, y = noise(rng, *shape), noise(rng, 3, 40)
     basis, plain = RidgeBasis(z), Ridge(alpha=0.7 * len(z))
 
-    weights = basis.coefficients(y, 0.7) @ basis.axes
-    np.testing.assert_allclose(weights, plain.fit(z.T, y.T).coef_, atol=1e-5)
+    coefficients, left_out = basis.fit(y, 0.7)
+    np.testing.assert_allclose(coefficients @ basis.axes, plain.fit(z.T, y.T).coef_, atol=1e-5)
     without_first = plain.fit(z.T[1:], y.T[1:]).predict(z.T[:1])[0]
-    np.testing.assert_allclose(basis.left_out(y, 0.7)[:, 0], without_first, atol=1e-4)
+    np.testing.assert_allclose(left_out[:, 0], without_first, atol=1e-4)
 
 
 def test_the_truncated_decomposition_finds_the_same_leading_axes(rng, monkeypatch):
@@ -52,7 +52,9 @@ def test_the_truncated_decomposition_finds_the_same_leading_axes(rng, monkeypatc
     np.testing.assert_allclose(np.abs(np.vecdot(truncated[0], exact[0])), 1, atol=1e-3)
 
 
-def test_a_signature_is_the_plain_mixed_model(rng):
+@pytest.mark.parametrize("largest_exact", [60, 59], ids=["exact", "randomised"])
+def test_a_signature_is_the_plain_mixed_model(rng, monkeypatch, largest_exact):
+    monkeypatch.setattr(ridge, "_LARGEST_EXACT", largest_exact)
     z, new = noise(rng, 500, 60), noise(rng, 500, 9)
     labels = (z[:3].sum(axis=0, keepdims=True) > 0.5).astype(np.float32)
     model = SignatureLearner(RidgeBasis(z)).fit(labels, np.array([-1]))
@@ -66,6 +68,10 @@ def test_a_signature_is_the_plain_mixed_model(rng):
     np.testing.assert_allclose(signature_scores(model, new)[0], weights @ new, atol=2e-3)
 
 
+def dosage_learner(z, ratios):
+    return DosageLearner(RidgeBasis(z), ratios, *map(np.arange, z.shape))
+
+
 @pytest.fixture
 def dosage(rng):
     ratios = np.repeat(0.5 * noise(rng, 8, 50), 25, axis=0)
@@ -75,9 +81,10 @@ def dosage(rng):
     return z, ratios, loci, signs, soft_labels(signs[:, None] * ratios[loci.genes], 0.5)
 
 
-def test_dosage_scores_are_plain_weighted_sums_within_the_chromosome(rng, dosage):
+@pytest.mark.parametrize("n_new", [7, 250])
+def test_dosage_scores_are_plain_weighted_sums_within_the_chromosome(rng, dosage, n_new):
     z, ratios, loci, signs, targets = dosage
-    model, new = DosageLearner(RidgeBasis(z), ratios).fit(loci, signs, targets), noise(rng, 200, 7)
+    model, new = dosage_learner(z, ratios).fit(loci, signs, targets), noise(rng, 200, n_new)
 
     denoised = new - model.factors.T @ model.factors @ new
     genes, weights = neighbour_weights(model.windows)
@@ -93,8 +100,8 @@ def test_dosage_scores_are_plain_weighted_sums_within_the_chromosome(rng, dosage
 
 def test_a_decoy_that_is_not_shuffled_scores_as_its_event(rng, dosage):
     z, ratios, loci, signs, targets = dosage
-    learner, new = DosageLearner(RidgeBasis(z), ratios), noise(rng, 200, 7)
-    decoys = learner.decoy_scores(loci, signs, targets, ratios, np.tile(np.arange(50), (3, 1)), new)
+    learner, new = dosage_learner(z, ratios), noise(rng, 200, 7)
+    decoys = learner.decoy_scores(loci, signs, targets, np.tile(np.arange(50), (3, 1)), new)
 
     np.testing.assert_allclose(
         decoys, dosage_scores(learner.fit(loci, signs, targets), new), atol=1e-4
@@ -111,7 +118,7 @@ def test_scaling_removes_sequencing_depth(frames):
 def test_taking_out_a_gene_or_an_arm_is_scoring_with_it_blank(rng, dosage):
     z, ratios, loci, signs, targets = dosage
     new, spans = noise(rng, 200, 7), np.array([[0, 40], [60, 61], [0, 0]])
-    local = DosageLearner(RidgeBasis(z), ratios).fit(loci, signs, targets)
+    local = dosage_learner(z, ratios).fit(loci, signs, targets)
     signature = SignatureLearner(RidgeBasis(z)).fit(targets.round(), loci.genes)
 
     for event, (first, stop) in enumerate(spans):
@@ -127,8 +134,8 @@ def test_taking_out_a_gene_or_an_arm_is_scoring_with_it_blank(rng, dosage):
 
 def test_the_ridge_off_an_arm_is_a_ridge_on_the_other_genes(rng, dosage):
     z, ratios, _, _, targets = dosage
-    new, arms = noise(rng, 200, 7), np.array([[0, 50], [50, 120], [0, 50]])
-    scores = DosageLearner(RidgeBasis(z), ratios).scores_off_arm(arms, targets, new)
+    new, arms = noise(rng, 200, 7), np.array([[0, 30], [50, 120], [0, 30]])
+    scores = dosage_learner(z, ratios).scores_off_arm(arms, targets, new)
 
     for event, arm in enumerate(arms):
         others = np.delete(np.arange(200), range(*arm))

@@ -14,6 +14,8 @@ from genotell.genome.coordinates import chromosomes
 LEAST_COPIES = 0.25
 _GENES_FOR_PLOIDY = 200
 _HOTSPOT_PATIENTS = 3
+_SAMPLES_AT_ONCE = 60
+"""Writing a matrix one column at a time would miss the processor's cache at every gene."""
 
 _CLASS = pl.col("classification").str.to_lowercase()
 _IS_TRUNCATING = _CLASS.str.contains(
@@ -143,17 +145,28 @@ def _from_segments(
 
     # A gene without coordinates goes before the genome, where no segment reaches it.
     gene_start, gene_end = end_to_end(genes).select("start", "end").fill_null(-1).to_numpy().T
-    segments = end_to_end(data.segments).sort("start", "end")
-    by_sample = segments.partition_by("sample", as_dict=True)
-    values = np.empty((genes.height, len(samples)), dtype=np.float32)
+    segments = end_to_end(data.segments).with_columns(
+        column=positions(data.segments["sample"], pl.Series(samples, dtype=pl.String))
+    )
+    segments = segments.sort("column", "start", "end")
+    starts, ends, levels = (segments[name].to_numpy() for name in ("start", "end", "value"))
+    bounds = np.searchsorted(segments["column"].to_numpy(), np.arange(len(samples) + 1))
     half_genome = offsets["length"].to_numpy().sum() / 2
     medians = np.full(len(samples), 2.0)
-    for column, sample in enumerate(samples):
-        start, end, value = (by_sample[(sample,)][c].to_numpy() for c in ("start", "end", "value"))
-        best = most_overlapping(gene_start, gene_end, start, end)
-        values[:, column] = np.where(best >= 0, value[best], np.nan)
+
+    def of_sample(column: int) -> np.ndarray:
+        start, end, level = (
+            each[slice(*bounds[column : column + 2])] for each in (starts, ends, levels)
+        )
         if data.units == "absolute" and (lengths := end - start + 1).sum() > half_genome:
-            medians[column] = np.quantile(value, 0.5, weights=lengths, method="inverted_cdf")
+            medians[column] = np.quantile(level, 0.5, weights=lengths, method="inverted_cdf")
+        best = most_overlapping(gene_start, gene_end, start, end)
+        return np.r_[level, np.nan].astype(np.float32)[best]
+
+    values = np.empty((genes.height, len(samples)), dtype=np.float32)
+    for first in range(0, len(samples), _SAMPLES_AT_ONCE):
+        columns = range(len(samples))[first : first + _SAMPLES_AT_ONCE]
+        values[:, first : columns.stop] = np.array([of_sample(each) for each in columns]).T
     return values, medians
 
 
@@ -168,17 +181,16 @@ def most_overlapping(
     array([ 1, -1])
     """
     first = np.searchsorted(np.maximum.accumulate(end), gene_start)
-    stop = np.searchsorted(start, gene_end, side="right")
-    best = np.full(gene_start.size, -1)
-    most = np.zeros(gene_start.size, dtype=np.int64)
-    # Nearly all genes touch one segment, so the later rounds look at very few.
-    genes = np.flatnonzero(first < stop)
-    while genes.size:
-        segment = first[genes]
+    # Nearly all genes lie within the first segment that reaches them, and none can share more.
+    is_within = (np.r_[start, 0][first] <= gene_start) & (gene_end <= np.r_[end, -2][first])
+    best = np.where(is_within, first, -1)
+    genes = np.flatnonzero(~is_within)
+    segment, stop = first[genes], np.searchsorted(start, gene_end[genes], side="right")
+    most = np.zeros(genes.size, dtype=np.int64)
+    while (left := segment < stop).any():
+        genes, segment, stop, most = genes[left], segment[left], stop[left], most[left]
         shared = 1 + np.minimum(gene_end[genes], end[segment])
         shared -= np.maximum(gene_start[genes], start[segment])
-        better = shared > most[genes]
-        best[genes[better]], most[genes[better]] = segment[better], shared[better]
-        first[genes] += 1
-        genes = genes[first[genes] < stop[genes]]
+        best[genes[shared > most]] = segment[shared > most]
+        most, segment = np.maximum(most, shared), segment + 1
     return best

@@ -8,10 +8,10 @@ from itertools import pairwise
 
 import numpy as np
 
+from genotell.methods.blocks import row_blocks
 from genotell.methods.ranking import Order
 
 THIRDS = ["lowest third", "middle third", "highest third"]
-_EVENTS_AT_ONCE = 128
 _BASELINE_PENALTY = 1.0
 _FOLD_GAP = 100.0
 """Far more than a baseline's scores, which estimate a probability, can differ by."""
@@ -56,8 +56,7 @@ def audit(
     """Compare out-of-fold scores with the `covariates`. Patients of fold 0 only ever train."""
     encoded = [(each.version_of, *_encode(each)) for each in covariates]
     audits = []
-    for first in range(0, len(scores), _EVENTS_AT_ONCE):
-        events = slice(first, first + _EVENTS_AT_ONCE)
+    for events in row_blocks(*scores.shape):
         linear, curved, strata = (
             [arrays[which][version_of[events]] for version_of, *arrays in encoded]
             for which in range(3)

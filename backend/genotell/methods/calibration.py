@@ -2,7 +2,10 @@
 
 import numpy as np
 
+from genotell.methods.blocks import by_blocks
 
+
+@by_blocks
 def fit_calibration(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Events × 2: the intercept and slope of a logistic curve through out-of-fold scores.
 
@@ -39,11 +42,11 @@ def _newton_step(curves: np.ndarray, x: np.ndarray, y: np.ndarray, known: np.nda
     cross = weighted.sum(axis=1)
     hessian = np.stack([weight.sum(axis=1), cross, cross, np.vecdot(weighted, x)], axis=1)
     gradient = np.c_[error.sum(axis=1), np.vecdot(error, x)]
-    return np.linalg.solve(hessian.reshape(-1, 2, 2) + 1e-9 * np.eye(2), gradient[..., None])[
-        ..., 0
-    ]
+    steps = np.linalg.solve(hessian.reshape(-1, 2, 2) + 1e-9 * np.eye(2), gradient[..., None])
+    return steps[..., 0]
 
 
+@by_blocks
 def probabilities(curves: np.ndarray, scores: np.ndarray) -> np.ndarray:
     """Events × samples."""
     return 1 / (1 + np.exp(-np.clip(curves[:, :1] + curves[:, 1:] * scores, -40, 40)))
@@ -59,9 +62,10 @@ def reliability(
     """
     known = ~np.isnan(probability + labels)
     p, y = probability[known], labels[known]
-    bins = np.unique(np.minimum(p * n_bins // 1, n_bins - 1), return_inverse=True)[1]
-    counts = np.bincount(bins)
-    return np.bincount(bins, p) / counts, np.bincount(bins, y) / counts, counts
+    bins = np.minimum(p * n_bins, n_bins - 1).astype(np.intp)
+    used = np.flatnonzero(counts := np.bincount(bins))
+    said, found = (np.bincount(bins, each)[used] / counts[used] for each in (p, y))
+    return said, found, counts[used]
 
 
 def calibration_error(probability: np.ndarray, labels: np.ndarray) -> float:
@@ -70,6 +74,7 @@ def calibration_error(probability: np.ndarray, labels: np.ndarray) -> float:
     return float(np.abs(said - found) @ counts / max(counts.sum(), 1))
 
 
+@by_blocks
 def brier_scores(probability: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Each event's mean squared error."""
     return np.nanmean(np.square(probability - labels), axis=1)

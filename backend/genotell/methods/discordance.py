@@ -3,12 +3,16 @@
 Probabilities, labels and ratios are events × samples, with NaN for unknown. A table of *fits* is
 RNA samples × DNA samples: the log likelihood of that DNA given that RNA, against its likelihood
 for any patient. `weights` share one vote among events that tell the same story.
+
+Such a table grows with the square of the cohort, so it is kept as the two factors of a product:
+terms × RNA samples, and terms × DNA samples.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
 
+from genotell.methods.blocks import by_blocks, row_blocks
 from genotell.methods.rows import row_means
 
 _SURELY_ALTERED = 0.9
@@ -19,6 +23,7 @@ _ERROR_RATE = 0.02
 """No label is trusted further than this, so that one wrong call cannot make a swap."""
 _LEAST_SPREAD = 0.05
 _LARGEST_LOG_ODDS = 15
+_SAMPLES_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -44,14 +49,15 @@ def confident_disagreements(
 
 def label_fits(
     probability: np.ndarray, labels: np.ndarray, prevalence: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray]:
     """The fits of events that are there or not."""
     base, weights = prevalence[:, None], weights[:, None]
     p = np.where(np.isnan(probability), base, (1 - _ERROR_RATE) * probability + _ERROR_RATE * base)
-    fits = (weights * np.log(p / base)).T @ (labels == 1)
-    return fits + (weights * np.log((1 - p) / (1 - base))).T @ (labels == 0)
+    of_rna = [weights * np.log(p / base), weights * np.log((1 - p) / (1 - base))]
+    return np.vstack(of_rna), np.vstack([labels == 1, labels == 0])
 
 
+@by_blocks
 def fit_ratio_lines(probability: np.ndarray, ratios: np.ndarray) -> np.ndarray:
     """Events × 5: how the log2 ratio, capped at ±1, follows the log odds.
 
@@ -70,7 +76,7 @@ def fit_ratio_lines(probability: np.ndarray, ratios: np.ndarray) -> np.ndarray:
 
 def ratio_fits(
     probability: np.ndarray, ratios: np.ndarray, lines: np.ndarray, weights: np.ndarray
-) -> np.ndarray:
+) -> tuple[np.ndarray, np.ndarray]:
     """The fits of copy-number events, by normal errors around the `fit_ratio_lines`.
 
     Ratios far short of any threshold count too, and they are most of a tumour's fingerprint.
@@ -80,9 +86,8 @@ def ratio_fits(
     y, has_dna = np.nan_to_num(np.clip(ratios, -1, 1)), ~np.isnan(ratios)
     votes = weights[:, None] * ~np.isnan(probability)
     of_dna = has_dna * (((y - mean) / sd) ** 2 - (y / rest) ** 2) / 2 + has_dna * np.log(sd / rest)
-    return (
-        (votes * expected).T @ (y / rest) - (votes * expected**2 / 2).T @ has_dna + votes.T @ of_dna
-    )
+    of_rna = [votes * expected, -votes * expected**2 / 2, votes]
+    return np.vstack(of_rna), np.vstack([y / rest, has_dna, of_dna])
 
 
 def _log_odds(probability: np.ndarray) -> np.ndarray:
@@ -91,16 +96,18 @@ def _log_odds(probability: np.ndarray) -> np.ndarray:
     return np.log(p / (1 - p))
 
 
-def find_swaps(fits: np.ndarray) -> Swaps:
+def find_swaps(rna: np.ndarray, dna: np.ndarray) -> Swaps:
     """A swap is likely when another's DNA fits better than the best of so many would by chance.
 
     The RNA must also speak for that DNA, and either against its own or for an exchange of the two.
     """
-    samples, own = np.arange(len(fits)), fits.diagonal()
-    gains = fits - own[:, None]
-    log_odds = gains + np.maximum(gains.T, 0) * (gains > 0)  # in an exchange both samples gain
-    np.fill_diagonal(log_odds, -np.inf)
-    partner = log_odds.argmax(axis=1)
-    best = log_odds[samples, partner]
-    is_likely = (best > np.log(_LEAST_ODDS * len(fits))) & (fits[samples, partner] > 0)
+    samples, own = np.arange(rna.shape[1]), np.vecdot(rna, dna, axis=0)
+    partner, best = np.empty_like(samples), np.empty(samples.size)
+    for some in row_blocks(samples.size, samples.size, least=_SAMPLES_AT_ONCE):
+        gains, in_return = rna[:, some].T @ dna - own[some, None], dna[:, some].T @ rna - own
+        log_odds = gains + np.maximum(in_return, 0) * (gains > 0)  # in an exchange both gain
+        np.fill_diagonal(log_odds[:, some], -np.inf)
+        partner[some], best[some] = log_odds.argmax(axis=1), log_odds.max(axis=1)
+    is_likely = best > np.log(_LEAST_ODDS * samples.size)
+    is_likely &= np.vecdot(rna, dna[:, partner], axis=0) > 0
     return Swaps(partner, best, is_likely & ((own < 0) | (partner[partner] == samples)))

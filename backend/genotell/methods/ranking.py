@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genotell.methods.blocks import by_blocks
+
 Z_95 = 1.959964
 
 
@@ -39,19 +41,22 @@ class Ranking:
 
 def rank_events(scores: np.ndarray, labels: np.ndarray) -> Ranking:
     """AUROC and AUPR for each row of events × samples."""
+    n_altered, n_wild_type, auroc, aupr = _areas(scores, labels).T
+    return Ranking(n_altered.astype(np.int64), n_wild_type.astype(np.int64), auroc, aupr)
+
+
+@by_blocks
+def _areas(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     hits, misses = _counts_above(scores, labels)
     n_altered, n_wild_type = hits[:, -1], misses[:, -1]
     new_hits = np.diff(hits)
     pairs_won = np.vecdot(new_hits, n_wild_type[:, None] - (misses[:, 1:] + misses[:, :-1]) / 2)
     precision = hits[:, 1:] / np.maximum(hits + misses, 1)[:, 1:]
-    return Ranking(
-        n_altered.astype(np.int64),
-        n_wild_type.astype(np.int64),
-        pairs_won / n_altered / n_wild_type,
-        np.vecdot(new_hits, precision) / n_altered,
-    )
+    auroc, aupr = pairs_won / n_altered / n_wild_type, np.vecdot(new_hits, precision) / n_altered
+    return np.column_stack([n_altered, n_wild_type, auroc, aupr])
 
 
+@by_blocks
 def aurocs(scores: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """The AUROC alone, or NaN for a row that lacks either kind of sample."""
     altered, wild_type = labels == 1, labels == 0

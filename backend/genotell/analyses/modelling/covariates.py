@@ -10,9 +10,11 @@ from genotell.analyses.pipeline import Job
 from genotell.data.custom_events import CustomEvent
 from genotell.errors import InputError
 from genotell.methods.audit import Covariate
+from genotell.methods.blocks import row_blocks
 
 _LEAST_GENES = 50
 """Among fewer genes, a count says more about those genes than about the genome."""
+_GENES_AT_ONCE = 200
 _MOST_LEVELS = 40
 _MOST_NUMERIC_LEVELS = 6
 
@@ -30,7 +32,7 @@ def find_covariates(
     found = [_clinical(column, events.table.height) for column in table]
     if (mutations := job.inputs.get("mutations")) and mutations.genes.height >= _LEAST_GENES:
         found.append(_burden(dna, events, mutations.genes["symbol"]))
-    if np.isfinite(ratios).any(axis=1).sum() >= _LEAST_GENES:
+    if "copy_number" in job.inputs and np.isfinite(ratios).any(axis=1).sum() >= _LEAST_GENES:
         found.append(_aneuploidy(events.table, genes, ratios))
     return found
 
@@ -38,7 +40,7 @@ def find_covariates(
 def _burden(dna: Dna, events: Events, symbols: pl.Series) -> Covariate:
     """The number of mutated genes, not counting an event's own."""
     status = dna.mutated(symbols)
-    total = np.where(np.isnan(status).all(axis=0), np.nan, np.nansum(status, axis=0))
+    total = np.where(np.isnan(status).all(axis=0), np.nan, np.count_nonzero(status == 1, axis=0))
     counted = ~events.table.select(IS_COPY_NUMBER).to_numpy()[:, 0]
     own = np.nan_to_num(events.values[counted])
     for row, text in enumerate(events.table["definition"].filter(counted)):
@@ -54,8 +56,11 @@ def _aneuploidy(events: pl.DataFrame, genes: pl.DataFrame, ratios: np.ndarray) -
     number = (pl.col("chrom").to_physical().cast(pl.Int64) + 1).fill_null(0)
     of_genes, of_events = (table.select(number).to_numpy()[:, 0] for table in (genes, events))
     others = (of_genes != np.arange(of_events.max() + 1)[:, None]).astype(np.float32)
-    counts = others @ np.isfinite(ratios)
-    sizes = others @ np.nan_to_num(np.minimum(np.abs(ratios), 1), copy=False)
+    counts, sizes = np.zeros((2, len(others), ratios.shape[1]), dtype=np.float32)
+    for some in row_blocks(*ratios.shape, least=_GENES_AT_ONCE):
+        known = np.isfinite(ratios[some])
+        counts += others[:, some] @ known
+        sizes += others[:, some] @ (np.fmin(np.abs(ratios[some]), 1) * known)
     return Covariate("aneuploidy", sizes / np.where(counts, counts, np.nan), of_events, [])
 
 

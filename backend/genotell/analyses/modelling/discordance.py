@@ -29,7 +29,7 @@ def discordance(
     events, probability = events.only(kept), probability[kept].astype(np.float64)
     table, prevalence = events.table, events.table["prevalence"].to_numpy()
     labels = events.clear_labels
-    swaps = find_swaps(_fits(events, probability, ratio_lines[kept]))
+    swaps = find_swaps(*_fits(events, probability, ratio_lines[kept]))
 
     names = pl.Series(samples, dtype=pl.String)
     about = pl.DataFrame(
@@ -75,7 +75,7 @@ def discordance(
     )
 
 
-def _fits(events: Events, probability: np.ndarray, lines: np.ndarray) -> np.ndarray:
+def _fits(events: Events, probability: np.ndarray, lines: np.ndarray) -> list[np.ndarray]:
     """Regions of one arm rise and fall together, so they share a vote, as do a gene's events."""
     group = pl.when(IS_COPY_NUMBER).then(ARM).fill_null(pl.col("symbol"))
     table = events.table.with_columns(group=group, sized=IS_COPY_NUMBER)
@@ -83,7 +83,7 @@ def _fits(events: Events, probability: np.ndarray, lines: np.ndarray) -> np.ndar
     sized, prevalence = table["sized"].to_numpy(), table["prevalence"].to_numpy()
     of_ratios = (each[sized] for each in (probability, events.values, lines, weights))
     of_labels = (each[~sized] for each in (probability, events.values, prevalence, weights))
-    return ratio_fits(*of_ratios) + label_fits(*of_labels)
+    return list(map(np.vstack, zip(ratio_fits(*of_ratios), label_fits(*of_labels), strict=True)))
 
 
 def _altered_drivers(events: Events, samples: list[str]) -> pl.DataFrame:

@@ -25,6 +25,7 @@ from genotell.genome import Build
 from genotell.genome.bundle import bundled
 from genotell.genome.coordinates import locate
 from genotell.genome.names import identify_typed, is_known_driver, is_likely_passenger
+from genotell.methods.blocks import by_blocks
 from genotell.methods.regions import group_neighbours
 
 SIGNS = {"amplification": 1, "deletion": -1}
@@ -46,10 +47,6 @@ class Dna:
     genome: Build
     threshold: float
     gistic_level: int
-
-    def having(self, *kinds: str) -> np.ndarray:
-        """The columns of the patients that have all these kinds of DNA data."""
-        return np.flatnonzero(self.patients.select(pl.all_horizontal(pl.col(*kinds).is_not_null())))
 
     def mutated(self, symbols: pl.Series, kind: str = "mutated") -> np.ndarray:
         """1 or 0 for each gene; `kind` is that of a `Term`."""
@@ -75,9 +72,13 @@ class Dna:
         return custom_status(event, status)
 
     def _for_all(self, name: str, n_rows: int, read: Any, genes: Any, **options: Any) -> np.ndarray:
-        values = np.full((n_rows, self.patients.height), np.nan, dtype=np.float32)
-        if names := self.patients[name].drop_nulls().to_list():
-            values[:, self.having(name)] = read(self.inputs[name], genes, names, **options)
+        names = self.patients[name]
+        if not names.count():
+            return np.broadcast_to(np.float32(np.nan), (n_rows, len(names)))
+        values: np.ndarray = read(self.inputs[name], genes, names.drop_nulls().to_list(), **options)
+        if names.has_nulls():
+            values = values.take(np.cumsum(names.is_not_null().to_numpy()) - 1, axis=1, mode="clip")
+            values[:, names.is_null().to_numpy()] = np.nan
         return values
 
 
@@ -115,8 +116,16 @@ def find_events(
     found = []
 
     def consider(table: pl.DataFrame, alteration: str, values: np.ndarray) -> None:
-        events = Events(table.with_columns(alteration=pl.lit(alteration)), values, dna.threshold)
-        found.append(events.only(_is_testable(events.labels, parameters, folds)))
+        sign = SIGNS.get(alteration, 1)
+
+        @by_blocks
+        def is_testable(rows: np.ndarray) -> np.ndarray:
+            labels = beyond(sign * rows, dna.threshold) if alteration in SIGNS else rows
+            return _is_testable(labels, parameters, folds)
+
+        table = table.with_columns(alteration=pl.lit(alteration))
+        kept = is_testable(values)
+        found.append(Events(table.filter(kept), sign * values[kept], dna.threshold))
 
     if mutations := job.inputs.get("mutations"):
         candidates = mutations.genes
@@ -128,8 +137,8 @@ def find_events(
         if named is not None:
             genes = in_genome_order(named, dna.genome)
             ratios = dna.ratios(genes)
-        for alteration, sign in SIGNS.items():
-            consider(_as_uploaded(job, genes), alteration, sign * ratios)
+        for alteration in SIGNS:
+            consider(_as_uploaded(job, genes), alteration, ratios)
     if typed := list(dict.fromkeys(parameters.custom_events)):
         custom = [_resolved(job, dna, text) for text in typed]
         symbols = [event.terms[0].gene for event in custom]

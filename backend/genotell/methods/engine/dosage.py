@@ -1,10 +1,12 @@
 """Copy number, which shows in the expression of the genes that lie near it."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from genotell.data.model import Dosage, Ridge, Windows
+from genotell.methods.blocks import row_blocks
 from genotell.methods.engine.ridge import RidgeBasis, decompose, ridge_scores, ridge_weights
 from genotell.methods.rows import centred
 
@@ -15,6 +17,8 @@ _RIDGE_PENALTY = 1.0
 _BLEND_PENALTY = 0.5
 # Expression stops following copy number at high gains, and a few of those would set the slope.
 _LARGEST_RATIO = 1.0
+_WIDE = 200
+"""From this many columns on, adding row by row beats `np.cumsum`, which walks down each column."""
 
 
 @dataclass(frozen=True)
@@ -41,6 +45,16 @@ class Loci:
         centre = self.genes[:, None]
         return np.clip(centre - _RADII, *bounds), np.clip(centre + _RADII + 1, *bounds)
 
+    def stretches(self) -> Iterator[tuple[np.ndarray, slice, np.ndarray, np.ndarray]]:
+        """For each chromosome: its events, the genes that their windows reach, and the starts and
+        stops of those windows among these genes.
+        """
+        starts, stops = self.windows()
+        for first, stop in sorted(set(zip(self.first.tolist(), self.stop.tolist(), strict=True))):
+            events = np.flatnonzero((self.first == first) & (self.stop == stop))
+            near = slice(starts[events].min(), stops[events].max())
+            yield events, near, starts[events] - near.start, stops[events] - near.start
+
 
 def soft_labels(signed_ratios: np.ndarray, threshold: float) -> np.ndarray:
     """Labels that rise smoothly from 0 to 1 around the threshold, so near misses teach too."""
@@ -55,162 +69,181 @@ class DosageLearner:
     basis
         The expression, in genome order.
     copies
-        Genes × samples, from `dosage_scale`.
+        The whole cohort's genes × patients, from `dosage_scale`. It is read a stretch at a time.
+    rows, columns
+        Where the genes and the samples of the `basis` are in `copies`.
     """
 
-    def __init__(self, basis: RidgeBasis, copies: np.ndarray) -> None:
-        self.basis, z = basis, basis.z
-        self.copies = copies - copies.mean(axis=1, keepdims=True)
-        slopes, _ = _dosage_response(z, self.copies)
-        n_factors = max(1, min(_FACTORS, z.shape[1] // 5, z.shape[0] // 20))
+    def __init__(
+        self, basis: RidgeBasis, copies: np.ndarray, rows: np.ndarray, columns: np.ndarray
+    ) -> None:
+        self._basis, self._copies, self._rows, self._columns = basis, copies, rows, columns
+        residuals = np.empty_like(basis.z)
+        for genes in row_blocks(*residuals.shape):
+            z, own = basis.z[genes], _of_patients(copies[rows[genes]], columns)
+            own -= _sums(own)[:, None] / len(columns)
+            own *= _Response(z).to(own)[0][:, None]
+            np.subtract(z, own, out=residuals[genes])
+        n_factors = max(1, min(_FACTORS, basis.n_samples // 5, basis.n_genes // 20))
         # Taking the factors from the residuals keeps them from soaking up whole arms.
-        self.factors = decompose(z - slopes[:, None] * self.copies, n_factors)[0]
-        self.denoised = denoise(self.factors, z)
+        self._factors = decompose(residuals, n_factors)[0]
+        self._activities = self._factors @ basis.z
+
+    def _denoised(self, genes: slice) -> np.ndarray:
+        return self._basis.z[genes] - self._factors.T[genes] @ self._activities
 
     def fit(self, loci: Loci, signs: np.ndarray, targets: np.ndarray) -> Dosage:
-        """Fit events: `signs` is 1 for a gain and -1 for a loss, `targets` their soft labels."""
-        gene_weights, information = _gene_weights(self.denoised, self.copies)
-        centred_targets = centred(targets)
-        left_out = self.basis.left_out(centred_targets, _RIDGE_PENALTY)
-        starts, stops = loci.windows()
+        """Fit events: `signs` is 1 for a gain and -1 for a loss, `targets` their soft labels.
+
+        A gene that no window reaches gets no weight.
+        """
+        basis = self._basis
+        gene_weights = np.zeros(basis.n_genes, dtype=np.float32)
         weights = np.empty((len(signs), _RADII.size + 1), dtype=np.float32)
-        for first, stop in np.unique(np.c_[loci.first, loci.stop], axis=0):
-            events = np.flatnonzero((loci.first == first) & (loci.stop == stop))
-            weights[events] = _blend(
-                gene_weights[first:stop, None] * self.denoised[first:stop],
-                information[first:stop],
-                starts[events] - first,
-                stops[events] - first,
-                signs[events],
-                targets[events],
-                left_out[events],
-            )
-        coefficients = weights[:, -1:] * self.basis.coefficients(centred_targets, _RIDGE_PENALTY)
-        windows = Windows(gene_weights, starts, stops, weights[:, :-1])
-        return Dosage(Ridge(coefficients, self.basis.axes), self.factors, windows)
+        coefficients = np.empty((len(signs), len(basis.axes)), dtype=np.float32)
+        for events, near, starts, stops in loci.stretches():
+            z = self._denoised(near)
+            copies = _of_patients(self._copies[self._rows[near]], self._columns)
+            slopes, gene_weights[near] = _Response(z).to(copies)
+            information = _running(slopes * gene_weights[near])
+            scales = signs[events, None] / (information[stops] - information[starts] + 1)
+            evidence = _running(gene_weights[near, None] * z)
+            coefficients[events], left_out = basis.fit(centred(targets[events]), _RIDGE_PENALTY)
+            for some in row_blocks(len(events), basis.n_samples * _RADII.size // 2):
+                sums = evidence[stops[some]]
+                sums -= evidence[starts[some]]
+                own = events[some]
+                weights[own] = _blend(sums, scales[some], left_out[some], targets[own])
+        windows = Windows(gene_weights, *loci.windows(), weights[:, :-1])
+        return Dosage(Ridge(weights[:, -1:] * coefficients, basis.axes), self._factors, windows)
 
     def scores_off_arm(self, arms: np.ndarray, targets: np.ndarray, z: np.ndarray) -> np.ndarray:
         """Score the samples of `z` by a ridge on all genes but those of each event's arm."""
-        scores = np.empty((len(arms), z.shape[1]), dtype=np.float32)
-        centred_targets, projected = centred(targets), self.basis.axes @ z
-        for first, stop in np.unique(arms, axis=0):
-            events = (arms == (first, stop)).all(axis=1)
-            scores[events] = centred_targets[events] @ self.basis.smoother_without(
-                slice(first, stop), z, projected, _RIDGE_PENALTY
-            )
-        return scores
+        return self._basis.scores_without(arms, targets, z, _RIDGE_PENALTY)
 
     def decoy_scores(
-        self,
-        loci: Loci,
-        signs: np.ndarray,
-        targets: np.ndarray,
-        cohort_copies: np.ndarray,
-        donors: np.ndarray,
-        z: np.ndarray,
+        self, loci: Loci, signs: np.ndarray, targets: np.ndarray, donors: np.ndarray, z: np.ndarray
     ) -> np.ndarray:
         """Fit events on the copy number of the wrong patients, and score the samples of `z`.
 
-        Decoy i gives the training samples the columns ``donors[i]`` of `cohort_copies`.
+        Decoy i gives the training samples the columns ``donors[i]`` of the cohort's copies.
         Everything that can learn from labels near the locus is learnt again.
         """
-        denoised = denoise(self.factors, z)
-        centred_targets = centred(targets)
-        left_out = self.basis.left_out(centred_targets, _RIDGE_PENALTY)
-        ridge = Ridge(self.basis.coefficients(centred_targets, _RIDGE_PENALTY), self.basis.axes)
-        scores = ridge_scores(ridge, z)
-        all_starts, all_stops = loci.windows()
-        for decoy, columns in enumerate(donors):
-            one = slice(decoy, decoy + 1)
-            near = slice(all_starts[decoy, -1], all_stops[decoy, -1])
-            starts, stops = all_starts[one] - near.start, all_stops[one] - near.start
-            copies = cohort_copies[near].take(columns, axis=1)
-            copies -= copies.mean(axis=1, keepdims=True)
-            gene_weights, information = _gene_weights(self.denoised[near], copies)
-            evidence = gene_weights[:, None] * self.denoised[near]
-            weights = _blend(
-                evidence, information, starts, stops, signs[one], targets[one], left_out[one]
-            )
-            windows = Windows(gene_weights, starts, stops, weights[:, :-1])
-            scores[one] = weights[0, -1] * scores[one] + _window_scores(windows, denoised[near])
+        basis, n = self._basis, self._basis.n_samples
+        coefficients, left_out = basis.fit(centred(targets), _RIDGE_PENALTY)
+        scores, activities = ridge_scores(Ridge(coefficients, basis.axes), z), self._factors @ z
+        for decoys, near, starts, stops in loci.stretches():
+            both = np.hstack([self._denoised(near), z[near] - self._factors.T[near] @ activities])
+            response, copies = _Response(both[:, :n]), self._copies[self._rows[near]]
+            sums = np.empty((*starts.shape, both.shape[1]), dtype=np.float32)
+            information = np.empty(starts.shape, dtype=np.float32)
+            for row, (first, stop) in enumerate(zip(starts[:, -1], stops[:, -1], strict=True)):
+                slopes, gene_weights = np.empty((2, stop - first), dtype=np.float32)
+                for some in row_blocks(stop - first, n // 3):
+                    genes = slice(first + some.start, first + some.stop)
+                    wrong = _of_patients(copies[genes], donors[decoys[row]])
+                    slopes[some], gene_weights[some] = response.to(wrong, genes)
+                for column, window in enumerate(
+                    map(slice, starts[row] - first, stops[row] - first)
+                ):
+                    sums[row, column] = gene_weights[window] @ both[first:stop][window]
+                    information[row, column] = gene_weights[window] @ slopes[window]
+            scales = signs[decoys, None] / (information + 1)
+            weights = _blend(sums[..., :n], scales, left_out[decoys], targets[decoys])
+            scores[decoys] *= weights[:, -1:]
+            scores[decoys] += (weights[:, None, :-1] @ sums[..., n:])[:, 0]
         return scores
 
 
 def dosage_scale(log2_ratios: np.ndarray) -> np.ndarray:
     """Capped log2 ratios. As a predictor of a gene's expression, unknown is taken as neutral."""
-    return np.nan_to_num(np.clip(log2_ratios, -_LARGEST_RATIO, _LARGEST_RATIO), copy=False)
+    copies = np.clip(log2_ratios, -_LARGEST_RATIO, _LARGEST_RATIO)
+    copies[np.isnan(copies)] = 0
+    return copies
 
 
-def denoise(factors: np.ndarray, z: np.ndarray) -> np.ndarray:
-    """Expression with the orthonormal `factors` projected out of each sample."""
-    return z - factors.T @ (factors @ z)
+def _of_patients(copies: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    return copies.take(columns, axis=1, mode="clip")  # which spares a check of every index
 
 
-def _dosage_response(z: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each gene's slope on its own copy number (never negative), and its residual variance."""
-    cross, spread = np.vecdot(z, copies), np.vecdot(copies, copies)
-    slopes = np.maximum(cross, 0) / (spread + 0.1)
-    return slopes, (np.vecdot(z, z) - slopes * (2 * cross - slopes * spread)) / z.shape[1]
+def _sums(rows: np.ndarray) -> np.ndarray:
+    return np.vecdot(rows, np.ones(rows.shape[1], rows.dtype))  # thrice as fast as `sum`
 
 
-def _gene_weights(z: np.ndarray, copies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The weights that best estimate a shared copy number, and the information in each gene."""
-    slopes, variances = _dosage_response(z, copies)
-    weights = slopes / (variances + 0.05)
-    return weights, slopes * weights
+class _Response:
+    """How the expression of some genes × samples follows their copy number."""
+
+    def __init__(self, z: np.ndarray) -> None:
+        self._z, self._sums, self._squares = z, _sums(z), np.vecdot(z, z)
+
+    def to(self, copies: np.ndarray, genes: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+        """Each gene's slope on its own `copies`, which is never negative, and the weight with which
+        it best estimates a shared copy number. Their product is the information in the gene.
+        """
+        n, totals = copies.shape[1], _sums(copies)
+        cross = np.vecdot(self._z[genes], copies) - self._sums[genes] * totals / n
+        spread = np.vecdot(copies, copies) - totals**2 / n
+        slopes = np.maximum(cross, 0) / (spread + 0.1)
+        variances = (self._squares[genes] - slopes * (2 * cross - slopes * spread)) / n
+        return slopes, slopes / (variances + 0.05)
 
 
 def _blend(
-    evidence: np.ndarray,
-    information: np.ndarray,
-    starts: np.ndarray,
-    stops: np.ndarray,
-    signs: np.ndarray,
-    targets: np.ndarray,
-    left_out: np.ndarray,
+    sums: np.ndarray, scales: np.ndarray, left_out: np.ndarray, targets: np.ndarray
 ) -> np.ndarray:
     """Events × (windows + 1): the weights of each window's sum and, last, of the ridge.
 
-    Every window estimates the log2 ratio. A regression per event, shrunk towards their plain
-    average, finds the mix that suits the locus: narrow for a focal event, wide for an arm.
+    `sums` are events × windows × samples. Times `scales`, each estimates the log2 ratio. A
+    regression per event, shrunk towards their plain average, finds the mix that suits the locus:
+    narrow for a focal event, wide for an arm.
     """
-    totals = window_sums(information[:, None], starts, stops)[..., 0]
-    to_estimate = signs[:, None] / (totals + 1)
-    estimates = window_sums(evidence, starts, stops) * to_estimate[..., None]
-    features = np.concatenate([estimates, left_out[:, None]], axis=1)
-    features *= ~np.isnan(targets[:, None])
-    gram = (features @ features.mT).astype(np.float64)
-    cross = (features @ centred(targets)[..., None])[..., 0]
+    rows = np.concatenate([sums, left_out[:, None], centred(targets)[:, None]], axis=1)
+    events, samples = np.nonzero(np.isnan(targets))
+    rows[events, :, samples] = 0
+    scales = np.c_[scales, np.ones(len(scales))]
+    products = (rows[:, :-1] @ rows.mT) * scales[..., None]
+    gram, cross = products[..., :-1] * scales[:, None], products[..., -1]
 
     average = np.append(np.full(_RADII.size, 1 / _RADII.size), 0)
     gain = np.clip(cross @ average / (gram @ average @ average + 1e-6), 0.1, 3)
     weights = np.linalg.solve(
         gram + _BLEND_PENALTY * np.eye(average.size),
         (cross + _BLEND_PENALTY * gain[:, None] * average)[..., None],
-    )[..., 0]
-    weights[:, :-1] *= to_estimate
-    return weights
+    )
+    return weights[..., 0] * scales
 
 
-def window_sums(values: np.ndarray, starts: np.ndarray, stops: np.ndarray) -> np.ndarray:
-    """Sums of rows ``start:stop`` of `values`, shaped like `starts` plus the sample axis."""
-    if starts.size < 32:  # a few windows cost less than the running total
-        rows = np.arange(len(values))
-        inside = (starts[..., None] <= rows) & (rows < stops[..., None])
-        return inside.astype(values.dtype) @ values
-    running = np.zeros((len(values) + 1, values.shape[1]), dtype=values.dtype)
-    np.cumsum(values, axis=0, out=running[1:])
-    return running[stops] - running[starts]
+def _running(values: np.ndarray) -> np.ndarray:
+    """Row i is the sum of the rows before i, so that any window's sum is one difference."""
+    running = np.zeros((len(values) + 1, *values.shape[1:]), dtype=values.dtype)
+    if values.size < _WIDE * len(values):
+        np.cumsum(values, axis=0, out=running[1:])
+    else:
+        for before, row, after in zip(running, values, running[1:], strict=False):
+            np.add(before, row, after)
+    return running
 
 
-def _window_scores(windows: Windows, values: np.ndarray) -> np.ndarray:
-    evidence = np.multiply(windows.gene_weights[:, None], values, dtype=np.float64)
-    return (windows.weights[:, None] @ window_sums(evidence, windows.starts, windows.stops))[:, 0]
+def _window_scores(
+    windows: Windows, values: np.ndarray, factors: np.ndarray | None = None
+) -> np.ndarray:
+    """Events × samples, from genes × samples with any orthonormal `factors` projected out."""
+    genes = np.flatnonzero(windows.gene_weights)
+    near = values[genes]
+    if factors is not None:
+        near -= factors.T[genes] @ (factors @ values)
+    evidence = _running(np.multiply(windows.gene_weights[genes, None], near, dtype=np.float64))
+    places = np.r_[0, np.cumsum(windows.gene_weights != 0)]
+    scores = np.empty((len(windows.weights), values.shape[1]))
+    for some in row_blocks(len(scores), values.shape[1] * _RADII.size):
+        sums = evidence[places[windows.stops[some]]] - evidence[places[windows.starts[some]]]
+        scores[some] = (windows.weights[some, None] @ sums)[:, 0]
+    return scores
 
 
 def dosage_scores(model: Dosage, z: np.ndarray) -> np.ndarray:
     """Events × samples."""
-    return ridge_scores(model.ridge, z) + _window_scores(model.windows, denoise(model.factors, z))
+    return ridge_scores(model.ridge, z) + _window_scores(model.windows, z, model.factors)
 
 
 def dosage_weights(model: Dosage, genes: np.ndarray) -> np.ndarray:
@@ -225,7 +258,7 @@ def dosage_weights(model: Dosage, genes: np.ndarray) -> np.ndarray:
 def dosage_coverage(model: Dosage, measured: np.ndarray) -> np.ndarray:
     """Events × samples: the share of the windows' weight that lies on measured genes."""
     windows = model.windows
-    sizes = Windows(windows.gene_weights, windows.starts, windows.stops, np.abs(windows.weights))
+    sizes = replace(windows, weights=np.abs(windows.weights))
     whole = _window_scores(sizes, np.ones((len(measured), 1)))
     return (_window_scores(sizes, measured) + 1e-12) / (whole + 1e-12)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from genotell.data.model import Dosage, ModelPart, Signatures
 from genotell.data.predictors import Learnt
-from genotell.methods.engine.dosage import DosageLearner, dosage_scores, dosage_weights, soft_labels
+from genotell.methods.engine.dosage import DosageLearner, dosage_scores, dosage_weights
 from genotell.methods.engine.problem import CopyNumberEvents, Problem, Split, StatusEvents
 from genotell.methods.engine.signatures import SignatureLearner, signature_scores, signature_share
 from genotell.methods.learners.scoring import learnt_scores
@@ -53,11 +53,7 @@ def _fit_signatures(
     events: StatusEvents | CopyNumberEvents, fold: Split, checks: Checks
 ) -> tuple[Signatures, list[np.ndarray], np.ndarray | None]:
     """Copy number comes here too if the features have no place in the genome."""
-    targets = (
-        events.labels
-        if isinstance(events, StatusEvents)
-        else soft_labels(events.signed_ratios, events.threshold)
-    )
+    targets = events.labels if isinstance(events, StatusEvents) else events.soft_labels
     train, spans, z = fold.trainees(events.patients), fold.spans(events), fold.testing
     own = np.where(spans[0, :, 1] > spans[0, :, 0], spans[0, :, 0], -1)
     learner = SignatureLearner(fold.basis(events.patients))
@@ -76,10 +72,8 @@ def _fit_copy_number(
 ) -> tuple[Dosage, list[np.ndarray], np.ndarray | None]:
     assert fold.rows is not None
     train, z = fold.trainees(events.patients), fold.testing
-    copies, loci = events.copies[fold.rows], events.loci.among(fold.rows)
-    targets = soft_labels(events.signed_ratios, events.threshold)
-    training_targets = targets.take(train, axis=1)
-    learner = DosageLearner(fold.basis(events.patients), copies.take(train, axis=1))
+    loci, training_targets = events.loci.among(fold.rows), events.soft_labels.take(train, axis=1)
+    learner = DosageLearner(fold.basis(events.patients), events.copies, fold.rows, train)
     model = learner.fit(loci, events.signs, training_targets)
     layers = [dosage_scores(model, z)]
     if checks.ablation:
@@ -97,8 +91,7 @@ def _fit_copy_number(
     decoy_scores = learner.decoy_scores(
         loci[decoys.events],
         events.signs[decoys.events],
-        decoys.of(targets)[:, train],
-        copies,
+        decoys.of(events.soft_labels)[:, train],
         decoys.donors[:, train],
         z,
     )
@@ -116,7 +109,7 @@ def distinct_rows(labels: np.ndarray) -> np.ndarray:
 
 
 def _coded(labels: np.ndarray) -> np.ndarray:
-    return np.nan_to_num(labels, nan=2).astype(np.int8)
+    return (labels == 1) + np.int8(2) * np.isnan(labels)
 
 
 def fit_each(

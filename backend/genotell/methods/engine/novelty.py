@@ -43,7 +43,8 @@ def distance(patterns: np.ndarray, z: np.ndarray, measured: np.ndarray) -> np.nd
     An extreme tumour of the same kind lies far along the cohort's own patterns; another tissue, or
     other units, lies off them.
     """
-    rest = (z - patterns.T @ (patterns @ z)) * measured
+    genes = measured.any(axis=1)
+    rest = (z[genes] - patterns.T[genes] @ (patterns @ z)) * measured[genes]
     return np.sqrt(np.square(rest).sum(axis=0) / np.maximum(measured.sum(axis=0), 1))
 
 

@@ -9,7 +9,7 @@ from genotell.data.features import Features
 from genotell.data.kinds import Units
 from genotell.data.labels import beyond
 from genotell.data.model import Scaling
-from genotell.methods.engine.dosage import Loci
+from genotell.methods.engine.dosage import Loci, soft_labels
 from genotell.methods.engine.features import Representation, features_of, fit_features
 from genotell.methods.engine.novelty import N_PATTERNS, distance, main_patterns, telling_genes
 from genotell.methods.engine.ridge import RidgeBasis, decompose
@@ -52,6 +52,10 @@ class CopyNumberEvents(Events):
     def labels(self) -> np.ndarray:
         return beyond(self.signed_ratios, self.threshold)
 
+    @cached_property
+    def soft_labels(self) -> np.ndarray:
+        return soft_labels(self.signed_ratios, self.threshold)
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -69,6 +73,8 @@ class Problem:
 
     def for_everyone(self, part: Events, values: np.ndarray) -> np.ndarray:
         """Rows over a part's patients, with NaN put in for the others."""
+        if part.patients.size == self.expression.shape[1]:
+            return values
         wide = np.full((len(values), self.expression.shape[1]), np.nan, dtype=np.float32)
         wide[:, part.patients] = values
         return wide
@@ -88,7 +94,8 @@ class Split:
         rows: np.ndarray | None,
     ) -> None:
         self.held_out, self.training, self.testing, self.rows = held_out, training, testing, rows
-        self._bases: dict[bytes, RidgeBasis] = {}
+        self._latest: tuple[bytes, RidgeBasis] | None = None
+        self._axes = training.T[:0]
 
     def trainees(self, patients: np.ndarray) -> np.ndarray:
         """The positions among `patients` of those that train."""
@@ -97,11 +104,15 @@ class Split:
     def basis(self, patients: np.ndarray) -> RidgeBasis:
         """The decomposed features of the `patients` that train."""
         columns = np.flatnonzero(np.isin(np.flatnonzero(~self.held_out), patients))
-        if (key := columns.tobytes()) not in self._bases:
+        if not self._latest or self._latest[0] != columns.tobytes():
+            self._latest = None  # frees its copy of the features before the next is made
             is_everyone = columns.size == self.training.shape[1]
-            z = self.training if is_everyone else self.training.take(columns, axis=1)
-            self._bases[key] = RidgeBasis(z)
-        return self._bases[key]
+            basis = RidgeBasis(
+                self.training if is_everyone else self.training.take(columns, axis=1)
+            )
+            self._latest = columns.tobytes(), basis
+            self._axes = max(self._axes, basis.axes, key=len)
+        return self._latest[1]
 
     def spans(self, part: Events) -> np.ndarray:
         """`Events.spans`, counted among the features. They are empty if those are not genes."""
@@ -112,20 +123,21 @@ class Fold(Split):
     """Scaling and features learnt without the `held_out` patients, applied to everyone."""
 
     def __init__(self, problem: Problem, held_out: np.ndarray) -> None:
-        training = problem.expression.compress(~held_out, axis=1)
-        self.genes, self.scaling, self._scaled = fit_and_standardise(training, problem.units)
+        self.genes, self.scaling, self._scaled = fit_and_standardise(
+            problem.expression.take(np.flatnonzero(~held_out), axis=1, mode="clip"), problem.units
+        )
         self.features, training = fit_features(
             problem.representation, self.genes, self.scaling.sd, self._scaled
         )
-        self._new = problem.expression[np.ix_(self.genes, held_out)]
+        self._new = problem.expression.compress(held_out, axis=1)[self.genes]
         self._scaled_new = standardise(self.scaling, self._new)
         rows = self.genes[self.features.genes] if self.features.kind == "genes" else None
         super().__init__(held_out, training, features_of(self.features, self._scaled_new), rows)
 
     def frame(self) -> "Frame":
         """What a model keeps besides its learners."""
-        if self._bases and self.training is self._scaled:
-            axes = max((basis.axes for basis in self._bases.values()), key=len)
+        if len(self._axes) and self.training is self._scaled:
+            axes = self._axes
         else:
             axes = decompose(self._scaled, 3 * N_PATTERNS)[0]
         return Frame(self.genes, self.scaling, self.features, main_patterns(axes))

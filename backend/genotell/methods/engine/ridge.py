@@ -3,9 +3,11 @@
 import numpy as np
 
 from genotell.data.model import Ridge
+from genotell.methods.rows import centred
 
 _LARGEST_EXACT = 1500
 _TRUNCATED_RANK = 500
+_SPARE = 10
 
 
 def decompose(z: np.ndarray, rank: int | None = None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -14,20 +16,43 @@ def decompose(z: np.ndarray, rank: int | None = None) -> tuple[np.ndarray, np.nd
     Axes are in rows. The result is exact until both sides pass 1,500, and then randomised and
     truncated, because the exact cost is cubic.
     """
-    if min(z.shape) > _LARGEST_EXACT:
-        from sklearn.utils.extmath import randomized_svd
+    if not _is_truncated(z):
+        return _exactly(z, rank)
+    # A ridge hardly needs its weak components, but the few that are asked for should be right.
+    span = _leading_span(z, (rank or _TRUNCATED_RANK) + _SPARE, n_rounds=2 if rank else 1)
+    genes, values, within = _exactly(z @ span, rank or _TRUNCATED_RANK)
+    return genes, values, within @ span.T
 
-        left, values, right = randomized_svd(z, rank or _TRUNCATED_RANK, n_iter=2, random_state=0)
-        kept = values > 1e-3 * values[0]
-        return left.T[kept], values[kept], right[kept]
+
+def _leading_span(z: np.ndarray, size: int, *, n_rounds: int) -> np.ndarray:
+    """Samples × `size` orthonormal columns that nearly span the leading sample axes.
+
+    This is subspace iteration (Halko et al., 2011), begun from random sums of genes, which cost no
+    matrix product. That halves the products of scikit-learn's `randomized_svd`.
+    """
+    weights = np.random.default_rng(0).standard_normal((len(z), 1)).astype(z.dtype)
+    span = np.zeros((size, z.shape[1]), dtype=z.dtype)
+    for first in range(0, len(z), size):
+        genes = slice(first, first + size)
+        span[: len(z) - first] += weights[genes] * z[genes]
+    for _ in range(n_rounds):
+        span = (z @ np.linalg.qr(span.T).Q).T @ z
+    return np.linalg.qr(span.T).Q
+
+
+def _exactly(z: np.ndarray, rank: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     if z.shape[0] < z.shape[1]:
-        samples, values, genes = decompose(z.T, rank)
+        samples, values, genes = _exactly(z.T, rank)
         return genes, values, samples
     squares, vectors = np.linalg.eigh((z.T @ z).astype(np.float64))
     order = np.flatnonzero(squares > 1e-6 * squares[-1])[::-1][:rank]
     values = np.sqrt(squares[order]).astype(z.dtype)
     samples = vectors.T[order].astype(z.dtype)
-    return (samples / values[:, None]) @ z.T, values, samples
+    return (z @ (samples.T / values)).T, values, samples
+
+
+def _is_truncated(z: np.ndarray) -> bool:
+    return min(z.shape) > _LARGEST_EXACT
 
 
 class RidgeBasis:
@@ -42,41 +67,78 @@ class RidgeBasis:
         """The share of each component that a ridge fit keeps."""
         return self.values**2 / (self.values**2 + penalty * self.n_genes)
 
-    def coefficients(self, targets: np.ndarray, penalty: float) -> np.ndarray:
-        """The weights on `axes` that fit each row of centred `targets`."""
-        return (targets @ self.samples.T) * (self.shrinkage(penalty) / self.values)
-
-    def left_out(self, targets: np.ndarray, penalty: float) -> np.ndarray:
-        """The prediction for each training sample by the ridge fitted to all the others."""
-        shrinkage = self.shrinkage(penalty)
-        fitted = ((targets @ self.samples.T) * shrinkage) @ self.samples
-        leverage = shrinkage @ self.samples**2 + 1 / self.n_samples
-        return (fitted - leverage * targets) / np.maximum(1 - leverage, 0.01)
-
-    def smoother_without(
-        self, genes: slice, z: np.ndarray, projected: np.ndarray, penalty: float
-    ) -> np.ndarray:
-        """Training samples × samples of `z`: centred targets times this are their scores by a ridge
-        that lacks some `genes`. `projected` is ``axes @ z``.
+    def fit(self, targets: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
+        """The weights on `axes` that fit each row of centred `targets`, and the prediction for each
+        training sample by the ridge fitted to all the others.
         """
-        lost = self.axes[:, genes] * self.values[:, None]
-        kernel = np.diag(self.values**2 + penalty * self.n_genes) - lost @ lost.T
-        likeness = self.values[:, None] * projected - lost @ z[genes]
-        return self.samples.T @ np.linalg.solve(kernel, likeness)
+        shrinkage = self.shrinkage(penalty)
+        kept = (targets @ self.samples.T) * shrinkage
+        leverage = shrinkage @ self.samples**2 + 1 / self.n_samples
+        left_out = kept @ self.samples
+        left_out -= leverage * targets
+        left_out /= np.maximum(1 - leverage, 0.01)
+        return kept / self.values, left_out
 
-    def whitening(self, penalty: float) -> np.ndarray:
-        """The factor by which `whiten` scales each component."""
-        return np.sqrt(penalty * self.n_genes / (self.values**2 + penalty * self.n_genes))
+    def scores_without(
+        self, spans: np.ndarray, targets: np.ndarray, z: np.ndarray, penalty: float
+    ) -> np.ndarray:
+        """Score the samples of `z` by ridges that each lack a span of genes: first and stop."""
+        scores = np.empty((len(spans), z.shape[1]), dtype=np.float32)
+        # In these units the ridge's own system is the identity.
+        unit = 1 / np.sqrt(self.values**2 + penalty * self.n_genes)
+        likeness, samples = (unit * self.values)[:, None] * (self.axes @ z), self.samples.T * unit
+        for first, stop in np.unique(spans, axis=0):
+            events = (spans == (first, stop)).all(axis=1)
+            lost = self.axes[:, first:stop] * (unit * self.values)[:, None]
+            solved = _solve_less(lost, likeness - lost @ z[first:stop])
+            scores[events] = np.linalg.multi_dot([centred(targets[events]), samples, solved])
+        return scores
 
-    def whiten(self, rows: np.ndarray, penalty: float) -> np.ndarray:
-        """Rows over the training samples, less the correlation that the ridge implies."""
-        damped = (1 - self.whitening(penalty))[:, None] * self.samples
-        return rows - np.linalg.multi_dot([rows, self.samples.T, damped])
+
+def _solve_less(lost: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Solve ``(I - lost lostᵀ) x = right`` on the shorter side of `lost` (Woodbury's identity)."""
+    if lost.shape[1] < len(lost):
+        return right + lost @ _solve_less(lost.T, lost.T @ right)
+    return np.linalg.solve(np.eye(len(lost), dtype=lost.dtype) - lost @ lost.T, right)
+
+
+class Whitening:
+    """Rows over the training samples, less the correlation that a ridge implies.
+
+    Only their inner products matter. So they are given along the components of an exact basis,
+    where whitening the `genes` takes no matrix product.
+    """
+
+    def __init__(self, basis: RidgeBasis, penalty: float) -> None:
+        self._basis, self._shrinkage = basis, basis.shrinkage(penalty)
+        self._factors = 1 / np.sqrt(1 + basis.values**2 / (penalty * basis.n_genes))
+        self._is_rotated = not _is_truncated(basis.z)
+        if self._is_rotated:
+            self.genes = np.multiply(basis.axes.T, basis.values * self._factors, order="C")
+        else:
+            self.genes = self._damped(basis.z, basis.axes.T * basis.values)
+
+    def of(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Centred `targets` whitened, and the standard deviation of each."""
+        along = targets @ self._basis.samples.T
+        squares = np.vecdot(targets, targets) - along**2 @ self._shrinkage
+        whitened = along * self._factors if self._is_rotated else self._damped(targets, along)
+        return whitened, np.sqrt(np.maximum(squares, 0) / targets.shape[1])
+
+    def _damped(self, rows: np.ndarray, along: np.ndarray) -> np.ndarray:
+        damped = (along * (self._factors - 1)) @ self._basis.samples
+        damped += rows
+        return damped
+
+    def coefficients(self, whitened: np.ndarray) -> np.ndarray:
+        """The ridge's weights on the axes, for whitened targets."""
+        along = whitened if self._is_rotated else whitened @ self._basis.samples.T
+        return along * (self._shrinkage / self._factors / self._basis.values)
 
 
 def ridge_scores(ridge: Ridge, z: np.ndarray) -> np.ndarray:
     """Events × samples."""
-    return ridge.coefficients @ (ridge.axes @ z)
+    return np.linalg.multi_dot([ridge.coefficients.astype(z.dtype, copy=False), ridge.axes, z])
 
 
 def ridge_weights(ridge: Ridge, genes: np.ndarray) -> np.ndarray:

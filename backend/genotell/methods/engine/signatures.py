@@ -3,7 +3,7 @@
 import numpy as np
 
 from genotell.data.model import Ridge, Signatures
-from genotell.methods.engine.ridge import RidgeBasis, ridge_scores
+from genotell.methods.engine.ridge import RidgeBasis, Whitening, ridge_scores
 from genotell.methods.rows import centred
 
 _SIZE = 300
@@ -19,9 +19,8 @@ class SignatureLearner:
     """
 
     def __init__(self, basis: RidgeBasis) -> None:
-        self.basis = basis
-        self.whitened = basis.whiten(basis.z, _PENALTY)
-        self._norms = np.sqrt(np.vecdot(self.whitened, self.whitened)) + 1e-6
+        self.axes, self.whitening = basis.axes, Whitening(basis, _PENALTY)
+        self._norms = np.sqrt(np.vecdot(self.whitening.genes, self.whitening.genes)) + 1e-6
 
     def fit(self, labels: np.ndarray, own_genes: np.ndarray) -> Signatures:
         """Fit every event.
@@ -34,25 +33,22 @@ class SignatureLearner:
         """
         targets = centred(labels)
         targets /= np.maximum(targets.std(axis=1, keepdims=True), 1e-6)
-        whitened = self.basis.whiten(targets, _PENALTY)
-        unit = whitened / np.maximum(whitened.std(axis=1, keepdims=True), 1e-6)
-        size = min(_SIZE, len(self.whitened))
+        whitened, spreads = self.whitening.of(targets)
+        unit, z = whitened / np.maximum(spreads, 1e-6)[:, None], self.whitening.genes
+        size = min(_SIZE, len(z))
         genes = np.empty((len(targets), size), dtype=np.int32)
         weights = np.empty(genes.shape, dtype=np.float32)
         for first in range(0, len(targets), _EVENTS_AT_ONCE):
-            associations = np.abs(unit[first : first + _EVENTS_AT_ONCE] @ self.whitened.T)
-            associations /= self._norms
-            for event, strength in enumerate(associations, first):
+            for event, products in enumerate(unit[first : first + _EVENTS_AT_ONCE] @ z.T, first):
+                strength = np.abs(products) / self._norms
                 if (own := own_genes[event]) >= 0:
                     strength[own] = 1.5 * strength[own] + 1
                 genes[event] = chosen = np.argpartition(strength, -size)[-size:]
-                prior = strength[chosen] ** 4 + 1e-12
-                x = self.whitened[chosen]
+                prior, x = strength[chosen] ** 4 + 1e-12, z[chosen]
                 weights[event] = weighted_ridge(x, whitened[event], prior / prior.sum(), _PENALTY)
                 whitened[event] -= weights[event] @ x
         # What the signatures leave is fitted by the background.
-        background = self.basis.coefficients(whitened, _PENALTY) / self.basis.whitening(_PENALTY)
-        return Signatures(Ridge(background, self.basis.axes), genes, weights)
+        return Signatures(Ridge(self.whitening.coefficients(whitened), self.axes), genes, weights)
 
 
 def weighted_ridge(x: np.ndarray, y: np.ndarray, prior: np.ndarray, penalty: float) -> np.ndarray:
@@ -88,11 +84,10 @@ def signature_scores(model: Signatures, z: np.ndarray) -> np.ndarray:
 def signature_share(model: Signatures, spans: np.ndarray, z: np.ndarray) -> np.ndarray:
     """Events × samples: the part of the score that comes from each event's span of genes."""
     inside = (spans[:, :1] <= model.genes) & (model.genes < spans[:, 1:])
-    share = weighted_sums(model.genes, model.weights * inside, z)
-    for event, (first, stop) in enumerate(spans):
-        share[event] += (
-            model.ridge.coefficients[event] @ model.ridge.axes[:, first:stop] @ z[first:stop]
-        )
+    share = np.empty((len(spans), z.shape[1]), dtype=z.dtype)
+    for event, (own, span) in enumerate(zip(inside, map(slice, *spans.T), strict=True)):
+        share[event] = model.ridge.coefficients[event] @ model.ridge.axes[:, span] @ z[span]
+        share[event] += model.weights[event, own] @ z[model.genes[event, own]]
     return share
 
 
