@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from benchmarks.cohorts import shuffled
 from pandas.testing import assert_frame_equal
-from scipy.stats import wilcoxon
+from scipy.stats import mannwhitneyu, wilcoxon
 from sklearn.metrics import roc_auc_score
 
 import genotell
@@ -93,8 +93,13 @@ def test_shuffled_patients_leave_nothing_for_another_algorithm(rng, frames):
 
 
 def test_bootstraps_show_a_little_less_than_cross_validation(frames):
-    events = genotell.screen(**frames, genes=["TP53", "MYC"], bootstraps=10, folds=5).events
+    screen = genotell.screen(**frames, genes=["TP53", "MYC"], bootstraps=10, folds=5)
+    events = screen.events
+    plain = mannwhitneyu(
+        events["auroc"], events["bootstrap_auroc"], use_continuity=False, method="asymptotic"
+    )
 
+    assert screen.summary["bootstrap_p_value"] == pytest.approx(plain.pvalue)
     assert (events["bootstrap_auroc"] - events["auroc"]).between(-0.1, 0.04).all()
     assert events["bootstrap_sd"].between(0.001, 0.15).all()
 

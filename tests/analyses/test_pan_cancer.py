@@ -43,7 +43,7 @@ def test_a_list_of_the_planted_drivers_beats_the_rest(screen):
     assert (row["n_regions"], row["n_other_regions"]) == (3, 7)
     assert row["median_auroc"] > row["other_median_auroc"]
     assert row["p_value"] < 0.05
-    assert {"oncogenes", "tumour suppressors"} < set(tests["gene_class"])
+    assert {"oncogenes", "tumour suppressors", "likely passengers"} < set(tests["gene_class"])
 
 
 def test_cohorts_get_names_of_their_own(models):

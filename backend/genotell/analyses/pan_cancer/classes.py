@@ -5,10 +5,13 @@ import polars as pl
 from genotell.genome.bundle import bundled
 
 
-def cancer_genes() -> dict[str, pl.Series]:
-    """The symbols of each bundled class."""
-    roles = ("oncogene", "tumour suppressor")
-    return {f"{role}s": bundled("genes").filter(role=role)["symbol"] for role in roles}
+def bundled_classes() -> dict[str, pl.Expr]:
+    """Whether an event is in each class that needs no list. Passengers are only mutations."""
+    genes = bundled("genes")
+    return {
+        f"{role}s": pl.col("symbol").is_in(genes.filter(role=role)["symbol"].implode())
+        for role in ("oncogene", "tumour suppressor")
+    } | {"likely passengers": pl.col("likely_passenger")}
 
 
 def by_region(events: pl.DataFrame, gene_class: str) -> pl.DataFrame:

@@ -5,7 +5,7 @@ from collections import Counter
 import polars as pl
 
 from genotell.analyses.pan_cancer import PAN_CANCER, PanCancerParameters
-from genotell.analyses.pan_cancer.classes import by_region, cancer_genes
+from genotell.analyses.pan_cancer.classes import bundled_classes, by_region
 from genotell.analyses.pipeline import Findings, Job, Stage
 from genotell.data.model import Model
 from genotell.errors import InputError
@@ -21,14 +21,13 @@ _CLASS_SCHEMA = {
 def gather(job: Job[PanCancerParameters]) -> Findings:
     """Every table."""
     models = _named(job)
-    classes = cancer_genes()
+    classes = bundled_classes()
     for name, genes in job.inputs.get("gene_list", {}).items():
         name = name.replace(",", " ") + " (list)" * (name in classes)
-        classes[name] = genes.genes["symbol"]
+        classes[name] = pl.col("symbol").is_in(genes.genes["symbol"].implode())
     is_custom = pl.col("alteration") == "custom"
     memberships = (
-        pl.when(~is_custom & pl.col("symbol").is_in(symbols.implode())).then(pl.lit(name))
-        for name, symbols in classes.items()
+        pl.when(~is_custom & is_member).then(pl.lit(name)) for name, is_member in classes.items()
     )
     events = pl.concat(
         model.events.with_columns(

@@ -11,6 +11,7 @@ from genotell.data.model import Model
 from genotell.methods.engine.features import feature_names
 from genotell.methods.engine.prediction import main_weights
 from genotell.methods.ranking import largest
+from genotell.methods.significance import stratified_rank_sum
 
 _TOP_GENES = 10
 
@@ -77,4 +78,13 @@ def summary(cohort: Cohort, events: pl.DataFrame, model: Model) -> Facts:
         facts[f"n_{alteration}s"] = group.height
         facts[f"n_detectable_{alteration}s"] = int(group["detectable"].sum())
         facts[f"mean_auroc_{alteration}s"] = round(float(group["auroc"].to_numpy().mean()), 4)
+    if (leads := events.filter(LEADS).drop_nulls("bootstrap_auroc")).height:
+        facts["bootstrap_p_value"] = _bootstrap_p_value(leads)
     return facts | {"genome": cohort.genome}
+
+
+def _bootstrap_p_value(leads: pl.DataFrame) -> float:
+    """The paper's rank-sum test of AUROCs with and without bootstraps, with a region as one."""
+    aurocs = np.r_[leads["auroc"], leads["bootstrap_auroc"]]
+    is_resampled = np.arange(aurocs.size) >= leads.height
+    return stratified_rank_sum(aurocs, is_resampled, np.zeros(aurocs.size))
