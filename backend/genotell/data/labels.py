@@ -145,19 +145,19 @@ def _from_segments(
 
     # A gene without coordinates goes before the genome, where no segment reaches it.
     gene_start, gene_end = end_to_end(genes).select("start", "end").fill_null(-1).to_numpy().T
+    known = pl.Series(data.samples, dtype=pl.String)
     segments = end_to_end(data.segments).with_columns(
-        column=positions(data.segments["sample"], pl.Series(samples, dtype=pl.String))
+        number=positions(data.segments["sample"], known)
     )
-    segments = segments.sort("column", "start", "end")
+    segments = segments.sort("number", "start", "end")
     starts, ends, levels = (segments[name].to_numpy() for name in ("start", "end", "value"))
-    bounds = np.searchsorted(segments["column"].to_numpy(), np.arange(len(samples) + 1))
+    numbers = positions(pl.Series(samples, dtype=pl.String), known)
+    bounds = np.searchsorted(segments["number"].to_numpy(), np.c_[numbers, numbers + 1])
     half_genome = offsets["length"].to_numpy().sum() / 2
     medians = np.full(len(samples), 2.0)
 
     def of_sample(column: int) -> np.ndarray:
-        start, end, level = (
-            each[slice(*bounds[column : column + 2])] for each in (starts, ends, levels)
-        )
+        start, end, level = (each[slice(*bounds[column])] for each in (starts, ends, levels))
         if data.units == "absolute" and (lengths := end - start + 1).sum() > half_genome:
             medians[column] = np.quantile(level, 0.5, weights=lengths, method="inverted_cdf")
         best = most_overlapping(gene_start, gene_end, start, end)

@@ -32,6 +32,8 @@ def by_blocks(function: F) -> F:
     def blockwise(*arrays: np.ndarray) -> np.ndarray:
         blocks = row_blocks(len(arrays[0]), max(array.shape[-1] for array in arrays))
         first = function(*(array[blocks[0]] for array in arrays))
+        if len(blocks) == 1:
+            return first
         whole = np.empty((len(arrays[0]), *first.shape[1:]), first.dtype)
         whole[blocks[0]] = first
         for rows in blocks[1:]:

@@ -101,7 +101,7 @@ def find_swaps(rna: np.ndarray, dna: np.ndarray) -> Swaps:
 
     The RNA must also speak for that DNA, and either against its own or for an exchange of the two.
     """
-    samples, own = np.arange(rna.shape[1]), np.vecdot(rna, dna, axis=0)
+    samples, own = np.arange(rna.shape[1]), np.vecdot(rna.T, dna.T)
     partner, best = np.empty_like(samples), np.empty(samples.size)
     for some in row_blocks(samples.size, samples.size, least=_SAMPLES_AT_ONCE):
         gains, in_return = rna[:, some].T @ dna - own[some, None], dna[:, some].T @ rna - own
@@ -109,5 +109,5 @@ def find_swaps(rna: np.ndarray, dna: np.ndarray) -> Swaps:
         np.fill_diagonal(log_odds[:, some], -np.inf)
         partner[some], best[some] = log_odds.argmax(axis=1), log_odds.max(axis=1)
     is_likely = best > np.log(_LEAST_ODDS * samples.size)
-    is_likely &= np.vecdot(rna, dna[:, partner], axis=0) > 0
+    is_likely &= np.vecdot(rna.T, dna.T[partner]) > 0
     return Swaps(partner, best, is_likely & ((own < 0) | (partner[partner] == samples)))

@@ -37,11 +37,14 @@ class Prediction:
 def predict(model: Model, z: np.ndarray, measured: np.ndarray) -> Prediction:
     """Score the model's scaled genes × samples, of which those not `measured` are zero."""
     features = features_of(model.features, z)
-    shares = measured_share(model.features, measured.astype(np.float64))
+    # Samples of one file nearly always have the same genes, and then the first stands for all.
+    distinct = measured[:, :1] if (measured == measured[:, :1]).all() else measured
+    shares = measured_share(model.features, distinct.astype(np.float64))
     scores = part_scores(model.parts, features)
+    coverage = np.vstack([_coverage(part, shares) for part in model.parts]).round(4)
     return Prediction(
         probabilities(model.calibration, scores).round(8),
-        np.vstack([_coverage(part, shares) for part in model.parts]).round(4),
+        np.broadcast_to(coverage, scores.shape),
         measured.mean(axis=0).round(4),
         distance(model.patterns, z, measured & telling_genes(model.scaling)[:, None]).round(4),
     )
