@@ -9,6 +9,8 @@ from sklearn.linear_model import Ridge
 from genotell.analyses.local import prepare_job
 from genotell.analyses.modelling.cohort import build_cohort
 from genotell.analyses.screen import SCREEN
+from genotell.methods import blocks
+from genotell.methods.discordance import find_swaps
 from genotell.methods.engine import ridge
 from genotell.methods.engine.dosage import (
     DosageLearner,
@@ -98,14 +100,27 @@ def test_dosage_scores_are_plain_weighted_sums_within_the_chromosome(rng, dosage
         )
 
 
-def test_a_decoy_that_is_not_shuffled_scores_as_its_event(rng, dosage):
+def test_a_decoy_scores_as_an_event_of_the_shuffled_copies(rng, dosage, monkeypatch):
+    monkeypatch.setattr(blocks, "_CELLS", 2000)
     z, ratios, loci, signs, targets = dosage
-    learner, new = dosage_learner(z, ratios), noise(rng, 200, 7)
-    decoys = learner.decoy_scores(loci, signs, targets, np.tile(np.arange(50), (3, 1)), new)
+    new, order = noise(rng, 200, 7), rng.permutation(50)
+    learner = DosageLearner(RidgeBasis(z), ratios[:, np.argsort(order)], np.arange(200), order)
+    decoys = learner.decoy_scores(loci, signs, targets, np.tile(order, (3, 1)), new)
+    event = dosage_learner(z, ratios).fit(loci, signs, targets)
 
-    np.testing.assert_allclose(
-        decoys, dosage_scores(learner.fit(loci, signs, targets), new), atol=1e-4
-    )
+    np.testing.assert_allclose(decoys, dosage_scores(event, new), atol=1e-4)
+
+
+def test_swaps_are_found_block_by_block_as_in_the_whole_table(rng):
+    dna = rng.normal(size=(40, 600))
+    rna = dna[:, np.r_[599, 1:599, 0]] + rng.normal(size=dna.shape)
+    swaps = find_swaps(rna, dna)
+
+    gains = rna.T @ dna - np.diag(rna.T @ dna)[:, None]
+    log_odds = gains + np.maximum(gains.T, 0) * (gains > 0) - 1e9 * np.eye(600)
+    np.testing.assert_allclose(swaps.log_odds, log_odds.max(axis=1))
+    assert swaps.partner[[0, 599]].tolist() == [599, 0]
+    assert swaps.is_likely[[0, 599]].all()
 
 
 def test_scaling_removes_sequencing_depth(frames):

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -134,15 +135,14 @@ class DosageLearner:
         scores, activities = ridge_scores(Ridge(coefficients, basis.axes), z), self._factors @ z
         for decoys, near, starts, stops in loci.stretches():
             both = np.hstack([self._denoised(near), z[near] - self._factors.T[near] @ activities])
-            response, copies = _Response(both[:, :n]), self._copies[self._rows[near]]
+            response = _Response(both[:, :n])
+            by_patient = np.ascontiguousarray(self._copies[self._rows[near]].T)
             sums = np.empty((*starts.shape, both.shape[1]), dtype=np.float32)
             information = np.empty(starts.shape, dtype=np.float32)
             for row, (first, stop) in enumerate(zip(starts[:, -1], stops[:, -1], strict=True)):
-                slopes, gene_weights = np.empty((2, stop - first), dtype=np.float32)
-                for some in row_blocks(stop - first, n // 3):
-                    genes = slice(first + some.start, first + some.stop)
-                    wrong = _of_patients(copies[genes], donors[decoys[row]])
-                    slopes[some], gene_weights[some] = response.to(wrong, genes)
+                slopes, gene_weights = response.to_donors(
+                    by_patient, donors[decoys[row]], slice(first, stop)
+                )
                 for column, window in enumerate(
                     map(slice, starts[row] - first, stops[row] - first)
                 ):
@@ -176,13 +176,37 @@ class _Response:
     def __init__(self, z: np.ndarray) -> None:
         self._z, self._sums, self._squares = z, _sums(z), np.vecdot(z, z)
 
-    def to(self, copies: np.ndarray, genes: slice = slice(None)) -> tuple[np.ndarray, np.ndarray]:
+    def to(self, copies: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each gene's slope on its own `copies`, which is never negative, and the weight with which
         it best estimates a shared copy number. Their product is the information in the gene.
         """
-        n, totals = copies.shape[1], _sums(copies)
-        cross = np.vecdot(self._z[genes], copies) - self._sums[genes] * totals / n
-        spread = np.vecdot(copies, copies) - totals**2 / n
+        moments = _sums(copies), np.vecdot(copies, copies), np.vecdot(self._z, copies)
+        return self._given(slice(None), *moments)
+
+    def to_donors(
+        self, by_patient: np.ndarray, donors: np.ndarray, genes: slice
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """`to`, for some `genes` and the copies of `donors` among patients × genes.
+
+        Shuffling whole rows is several times as fast as shuffling within each.
+        """
+        totals, squares, products = np.zeros((3, genes.stop - genes.start), dtype=np.float32)
+        for some in row_blocks(len(donors), totals.size):
+            copies = by_patient[donors[some], genes]
+            totals += np.ones(len(copies), dtype=np.float32) @ copies
+            squares += np.einsum("ij,ij->j", copies, copies)
+            products += np.einsum("ij,ij->j", self._by_patient[some, genes], copies)
+        return self._given(genes, totals, squares, products)
+
+    @cached_property
+    def _by_patient(self) -> np.ndarray:
+        return np.ascontiguousarray(self._z.T)
+
+    def _given(
+        self, genes: slice, totals: np.ndarray, squares: np.ndarray, products: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        n = self._z.shape[1]
+        cross, spread = products - self._sums[genes] * totals / n, squares - totals**2 / n
         slopes = np.maximum(cross, 0) / (spread + 0.1)
         variances = (self._squares[genes] - slopes * (2 * cross - slopes * spread)) / n
         return slopes, slopes / (variances + 0.05)
