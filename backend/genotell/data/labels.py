@@ -152,12 +152,14 @@ def _from_segments(
     segments = segments.sort("number", "start", "end")
     starts, ends, levels = (segments[name].to_numpy() for name in ("start", "end", "value"))
     numbers = positions(pl.Series(samples, dtype=pl.String), known)
-    bounds = np.searchsorted(segments["number"].to_numpy(), np.c_[numbers, numbers + 1])
+    firsts, stops = (segments["number"].to_numpy().searchsorted(numbers + end) for end in (0, 1))
     half_genome = offsets["length"].to_numpy().sum() / 2
     medians = np.full(len(samples), 2.0)
 
     def of_sample(column: int) -> np.ndarray:
-        start, end, level = (each[slice(*bounds[column])] for each in (starts, ends, levels))
+        start, end, level = (
+            each[firsts[column] : stops[column]] for each in (starts, ends, levels)
+        )
         if data.units == "absolute" and (lengths := end - start + 1).sum() > half_genome:
             medians[column] = np.quantile(level, 0.5, weights=lengths, method="inverted_cdf")
         best = most_overlapping(gene_start, gene_end, start, end)
