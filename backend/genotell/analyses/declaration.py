@@ -59,10 +59,14 @@ MAIN: dict[str, Any] = {"x-main": True}
 """As a parameter's ``json_schema_extra``, puts it on the form itself and not among the options."""
 
 
+# A command uses one analysis, and should not wait for the schemas of all.
+_STRICT = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, defer_build=True)
+
+
 class Parameters(BaseModel):
     """The base of every analysis's parameters."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = _STRICT
 
     seed: int = Field(
         0, ge=0, lt=2**32, title="Seed", description="Fixes every random choice of the run."
@@ -85,7 +89,7 @@ class CohortParameters(Parameters):
 class View(BaseModel):
     """What a figure is about. An analysis may add fields, which all need defaults."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+    model_config = _STRICT
 
     gene: str | None = None
     alteration: str | None = None

@@ -31,8 +31,7 @@ def arrange(
     parameters: Parameters,
 ) -> Inputs:
     """Prepare `datasets`, which like their `records` are by slot."""
-    by_input = {spec.name: spec for spec in analysis.inputs}
-    specs = {slot: by_input[slot.partition(".")[0]] for slot in datasets}
+    specs = {slot: analysis.input_of(slot) for slot in datasets}
     slots, clinical, notices = dict(datasets), ClinicalTables(), list[str]()
     if isinstance(parameters, CohortParameters):
         slots = _with_genes(slots)

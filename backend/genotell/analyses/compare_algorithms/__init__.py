@@ -102,8 +102,8 @@ COMPARE_ALGORITHMS = Analysis(
             "Simulated comparison of algorithms",
             modelling.SIMULATED_COHORT,
             {
-                "algorithms": ["engine", "gbm", "lda", "knn", "radial-svm"],
-                "max_events": 8,
+                "algorithms": ["engine", "gbm", "lda", "knn"],
+                "max_events": 6,
                 "folds": 3,
             },
         ),

@@ -77,6 +77,10 @@ def _needed(slot: str, given: InputRecord, is_misread: bool) -> NeededFile:
         note = "This was a value in Python. Save it under this name."
     elif given.options is None:
         note = "The options that it was read with were not recorded. Add any that it needs."
+    if given.made_by:
+        note = f"{note or ''} The SHA-256 is of the saved dataset's files together.".strip()
+    elif is_stored:
+        note = f"{note} The SHA-256 is of the file that it was read from."
     path = given.path or name
     return NeededFile(slot=slot, path=path, sha256=given.sha256, is_stored=is_stored, note=note)
 

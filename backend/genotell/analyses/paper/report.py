@@ -1,6 +1,6 @@
 """One HTML page that shows a result and its methods, and needs nothing else to open."""
 
-from importlib.resources import files
+from plotly.offline import get_plotlyjs
 
 from genotell.analyses.paper.templates import environment
 from genotell.analyses.record import Methods
@@ -25,8 +25,7 @@ def render_report(result: Result, methods: Methods) -> str:
         record=result.record,
         methods=methods,
         headlines=[(text, summary[n]) for n, text in analysis.headlines.items() if n in summary],
-        # Plotly's own accessor for it imports far more than the report needs.
-        plotly=(files("plotly") / "package_data/plotly.min.js").read_text(encoding="utf-8"),
+        plotly=get_plotlyjs(),
         figures=[(spec, each.to_json(validate=False)) for spec, each in figures if each.data],
         tables=[(spec, table) for spec, table in tables if table.height],
     )
