@@ -26,7 +26,7 @@ from genotell.formats import artifact
 from genotell.genome import ANNOTATION_VERSION
 
 P = TypeVar("P", bound=Parameters)
-_LIBRARIES = "NumPy SciPy Numba Polars scikit-learn LightGBM fastcluster"
+_LIBRARIES = "NumPy SciPy Numba Polars scikit-learn LightGBM fastcluster graspologic-native"
 
 
 @dataclass

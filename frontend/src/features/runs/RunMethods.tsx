@@ -2,6 +2,7 @@ import { Anchor, Button, Code, CopyButton, Table, Text } from "@mantine/core";
 import { api, apiUrl, type Run } from "../../api/client";
 import { ofRun } from "../../api/queries";
 import { Section } from "../../components/layout";
+import { DownloadLink } from "../../components/links";
 import { Loaded } from "../../components/states";
 
 /** What a paper needs to say of a run, ready to paste. */
@@ -16,14 +17,9 @@ export function RunMethods({ run }: { run: Run }) {
             actions={
               <>
                 <Copy what="text" value={paragraphs.join("\n\n")} />
-                <Button
-                  size="xs"
-                  variant="default"
-                  component="a"
-                  href={apiUrl(`/runs/${run.id}/report`)}
-                >
+                <DownloadLink href={apiUrl(`/runs/${run.id}/report`)}>
                   Report with figures
-                </Button>
+                </DownloadLink>
               </>
             }
           >

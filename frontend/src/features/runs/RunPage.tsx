@@ -1,5 +1,4 @@
 import { Button, Group, Menu, Progress, Stack, Tabs, Text } from "@mantine/core";
-import { IconChevronDown, IconDownload } from "@tabler/icons-react";
 import { useNavigate, useParams } from "@tanstack/react-router";
 import { api, apiUrl, type Run } from "../../api/client";
 import { isActive, ofRun, useAnalyses, useRun, useRuns } from "../../api/queries";
@@ -7,6 +6,7 @@ import { DeleteButton } from "../../components/DeleteButton";
 import { Figure } from "../../components/Figure";
 import { Page, Section } from "../../components/layout";
 import { ButtonLink, formLink, RunLink, TextLink } from "../../components/links";
+import { MenuButton } from "../../components/MenuButton";
 import { Loaded, Notices, ProblemAlert, StateBadge } from "../../components/states";
 import { duration, moment, percent } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
@@ -81,48 +81,34 @@ function Actions({ run }: { run: Run }) {
         </ButtonLink>
       )}
       {run.record && (
-        <Menu position="bottom-end">
-          <Menu.Target>
-            <Button variant="default" rightSection={<IconChevronDown size={16} />}>
-              Go on with
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            {uses
-              .filter(({ next }, at) => uses.findIndex((use) => use.next === next) === at)
-              .map(({ next, search }) => (
-                <Menu.Item
-                  key={next.kind}
-                  onClick={() => navigate(formLink(projectId, next.kind, search))}
-                >
-                  {next.title}
-                </Menu.Item>
-              ))}
-            <Menu.Item onClick={() => navigate(again)}>The same with other settings</Menu.Item>
-          </Menu.Dropdown>
-        </Menu>
-      )}
-      {run.record ? (
-        <Menu position="bottom-end">
-          <Menu.Target>
-            <Button variant="default" leftSection={<IconDownload size={16} />}>
-              Download
-            </Button>
-          </Menu.Target>
-          <Menu.Dropdown>
-            <Menu.Item component="a" href={apiUrl(`/runs/${run.id}/report`)}>
-              Report (HTML)
-            </Menu.Item>
-            {analysis?.files.map(({ name, title }) => (
-              <Menu.Item key={name} component="a" href={apiUrl(`/runs/${run.id}/files/${name}`)}>
-                {title}
+        <MenuButton title="Go on with">
+          {uses
+            .filter(({ next }, at) => uses.findIndex((use) => use.next === next) === at)
+            .map(({ next, search }) => (
+              <Menu.Item
+                key={next.kind}
+                onClick={() => navigate(formLink(projectId, next.kind, search))}
+              >
+                {next.title}
               </Menu.Item>
             ))}
-            <Menu.Item component="a" href={apiUrl(`/runs/${run.id}/archive`)}>
-              All files (zip)
+          <Menu.Item onClick={() => navigate(again)}>The same with other settings</Menu.Item>
+        </MenuButton>
+      )}
+      {run.record ? (
+        <MenuButton title="Download">
+          <Menu.Item component="a" href={apiUrl(`/runs/${run.id}/report`)}>
+            Report (HTML)
+          </Menu.Item>
+          {analysis?.files.map(({ name, title }) => (
+            <Menu.Item key={name} component="a" href={apiUrl(`/runs/${run.id}/files/${name}`)}>
+              {title}
             </Menu.Item>
-          </Menu.Dropdown>
-        </Menu>
+          ))}
+          <Menu.Item component="a" href={apiUrl(`/runs/${run.id}/archive`)}>
+            All files (zip)
+          </Menu.Item>
+        </MenuButton>
       ) : (
         <>
           <Button loading={retry.isPending} onClick={() => retry.mutate(ofRun(run.id))}>
