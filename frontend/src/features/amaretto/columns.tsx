@@ -39,7 +39,7 @@ export interface Link extends Evidence {
   weight: number;
 }
 
-export interface Candidate {
+interface Candidate {
   gene: string;
   evidence: string;
   outcome: string;

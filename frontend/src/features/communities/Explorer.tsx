@@ -1,4 +1,4 @@
-import { Button, Group, Select, Text, TextInput } from "@mantine/core";
+import { Group, Select, Text, TextInput } from "@mantine/core";
 import { useDebouncedValue } from "@mantine/hooks";
 import { IconSearch } from "@tabler/icons-react";
 import { useNavigate } from "@tanstack/react-router";
@@ -7,7 +7,7 @@ import { apiUrl, type Run } from "../../api/client";
 import { tablePath, useRows } from "../../api/queries";
 import { useChoice } from "../../components/choice";
 import { Section } from "../../components/layout";
-import { detailLink } from "../../components/links";
+import { DownloadLink, detailLink } from "../../components/links";
 import { Loaded } from "../../components/states";
 import { plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
@@ -69,14 +69,9 @@ export function Explorer({ run, community, gene: fixedGene }: Props) {
       title="Network"
       about="A line joins two modules that share genes. Click a module or a name for its page. Drag or use the arrow keys to move it; once it has the focus, the wheel or + and − zoom."
       actions={
-        <Button
-          component="a"
-          href={apiUrl(`/runs/${run.id}/files/network.graphml`)}
-          size="compact-xs"
-          variant="default"
-        >
+        <DownloadLink href={apiUrl(`/runs/${run.id}/files/network.graphml`)}>
           For Cytoscape
-        </Button>
+        </DownloadLink>
       }
     >
       <Group gap="sm">

@@ -4,7 +4,7 @@ import { clipped, exactPValue } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Section } from "../../components/layout";
 
-export interface Hit {
+interface Hit {
   cohort: string;
   module: string;
   community: number;

@@ -1,6 +1,7 @@
 import { Group, SimpleGrid } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { share, whole } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Directions } from "../../components/Directions";
 import { Figure } from "../../components/Figure";
@@ -8,6 +9,7 @@ import { Found } from "../../components/Found";
 import { GeneButton } from "../../components/GeneButton";
 import { Page, Section, Stats } from "../../components/layout";
 import { RunLink } from "../../components/links";
+import { decimal } from "../../components/numbers";
 import { label, significance } from "../../lib/format";
 import type { TestedGene } from "./genes";
 
@@ -58,7 +60,18 @@ function GeneDetails({ run, tested }: { run: Run; tested: TestedGene }) {
             <Figure {...figure} name="expression" title="Expression against methylation" />
           </SimpleGrid>
           <Section title="States" about="Difference is from the normals' mean; 0 is like normal.">
-            <DataTable id="states" path={tablePath(run, "components")} query={{ gene }} />
+            <DataTable<Record<string, number>>
+              id="states"
+              path={tablePath(run, "components")}
+              query={{ gene }}
+              columns={[
+                { key: "state" },
+                whole("n_samples", "Tumours"),
+                share("weight", "Weight"),
+                decimal("mean", "Mean beta value"),
+                decimal("difference", "Difference"),
+              ]}
+            />
           </Section>
         </>
       )}

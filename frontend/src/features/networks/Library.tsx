@@ -1,10 +1,11 @@
-import { Button, Group, Menu, Table, Text } from "@mantine/core";
+import { Button, Group, Menu } from "@mantine/core";
 import { IconDownload } from "@tabler/icons-react";
 import { apiUrl, type Dataset, type Run } from "../../api/client";
 import { useRuns } from "../../api/queries";
 import { DataTable } from "../../components/DataTable";
 import { Section } from "../../components/layout";
 import { ButtonLink, datasetLink, formLink, runLink, TextLink } from "../../components/links";
+import { Rows } from "../../components/Rows";
 import { describe } from "../datasets/describe";
 
 const ORIGINS: Record<string, string> = {
@@ -19,35 +20,18 @@ export function NetworkLibrary({ datasets, runs }: { datasets: Dataset[]; runs: 
   );
   return (
     <Section title="Networks" about="Regulons and co-expression modules, which score any sample.">
-      {networks.length ? (
-        <Table.ScrollContainer minWidth={600} type="native">
-          <Table>
-            <Table.Tbody>
-              {networks.map((network) => (
-                <Table.Tr key={network.id}>
-                  <Table.Td>
-                    <TextLink {...datasetLink(network)} fw={600}>
-                      {network.name}
-                    </TextLink>
-                  </Table.Td>
-                  <Table.Td>
-                    {ORIGINS[runs.find(({ id }) => id === network.run_id)?.kind ?? ""] ??
-                      "Imported"}
-                  </Table.Td>
-                  <Table.Td c="dimmed">{describe(network)}</Table.Td>
-                  <Table.Td>
-                    <Uses network={network} runs={runs} />
-                  </Table.Td>
-                </Table.Tr>
-              ))}
-            </Table.Tbody>
-          </Table>
-        </Table.ScrollContainer>
-      ) : (
-        <Text size="sm" c="dimmed">
-          None yet. Run ARACNe or WGCNA, or upload a table of regulators and targets.
-        </Text>
-      )}
+      <Rows
+        head={["Network", "Origin", "Size", "Actions"]}
+        body={networks.map((network) => [
+          <TextLink key="name" {...datasetLink(network)} fw={600}>
+            {network.name}
+          </TextLink>,
+          ORIGINS[runs.find(({ id }) => id === network.run_id)?.kind ?? ""] ?? "Imported",
+          describe(network),
+          <Uses key="uses" network={network} runs={runs} />,
+        ])}
+        empty="None yet. Run ARACNe or WGCNA, or upload a table of regulators and targets."
+      />
     </Section>
   );
 }
@@ -83,7 +67,7 @@ function Uses({ network, runs }: { network: Dataset; runs: Run[] }) {
   };
   const button = { size: "xs", variant: "default" };
   return (
-    <Group gap="xs" justify="flex-end" wrap="nowrap">
+    <Group gap="xs" wrap="nowrap">
       <ButtonLink {...explore} {...button}>
         {shown ? "Explore" : "Explore and export"}
       </ButtonLink>

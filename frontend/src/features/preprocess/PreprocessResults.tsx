@@ -1,12 +1,11 @@
-import { Button, SimpleGrid } from "@mantine/core";
-import { IconDownload } from "@tabler/icons-react";
+import { SimpleGrid } from "@mantine/core";
 import { apiUrl, type Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { share } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, type Stat, Stats } from "../../components/layout";
-import { ButtonLink, formLink } from "../../components/links";
+import { ButtonLink, DownloadLink, formLink } from "../../components/links";
 import { count, plural } from "../../lib/format";
 
 const NORMALISATIONS: Record<string, string> = {
@@ -77,15 +76,9 @@ export function PreprocessResults({ run }: { run: Run }) {
                 Apply to new samples
               </ButtonLink>
             )}
-            <Button
-              component="a"
-              href={apiUrl(tablePath(run, "matrix"), { format: "tsv" })}
-              size="xs"
-              variant="default"
-              leftSection={<IconDownload size={14} />}
-            >
+            <DownloadLink href={apiUrl(tablePath(run, "matrix"), { format: "tsv" })}>
               Matrix (TSV)
-            </Button>
+            </DownloadLink>
           </>
         }
       >
