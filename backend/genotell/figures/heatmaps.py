@@ -30,8 +30,7 @@ def heatmap(
         "hovertemplate": f"%{{y}}<br>%{{x}}<br>{value} %{{z:.2f}}<extra></extra>",
         "hoverongaps": False,
     }
-    x, y = np.array(columns, object), np.array(rows, object)  # Plotly checks a list item by item
-    return go.Heatmap(z=across.T.astype(np.float32), x=x, y=y, **defaults | style)
+    return go.Heatmap(z=across.T.astype(np.float32), x=columns, y=rows, **defaults | style)
 
 
 def _averaged(values: np.ndarray, names: Sequence[str], most: int) -> tuple[np.ndarray, list[str]]:
