@@ -20,6 +20,8 @@ from genotell.wire import Reading
 
 router = APIRouter(tags=["Datasets"])
 
+_BYTES_AT_ONCE = 2**22
+"""Of an upload. Each handing over between the event loop and a thread makes one of them wait."""
 _RAW_BODY = {
     "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 }
@@ -112,7 +114,11 @@ def _body(request: Request) -> Iterator[bytes]:
     stream = request.stream()
 
     async def more() -> bytes:
-        return await anext(stream, b"")
+        pieces, size = [], 0
+        while size < _BYTES_AT_ONCE and (piece := await anext(stream, b"")):
+            pieces.append(piece)
+            size += len(piece)
+        return b"".join(pieces)
 
     return iter(lambda: from_thread.run(more), b"")
 

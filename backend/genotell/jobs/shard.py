@@ -66,7 +66,9 @@ def import_upload(work: Assignment, files: Files, say: OnProgress) -> Outcome:
         return Outcome(problem=error.problem, kind=opened.kind)
     artifact.save(dataset, out / UPLOAD)
     parts = [_take_out(work, files, member, name) for member in opened.members]
-    return Outcome(outputs={UPLOAD: _describe(dataset, out / UPLOAD)}, study_files=parts)
+    return Outcome(
+        outputs={UPLOAD: _describe(dataset, out / UPLOAD, upload.record.sha256)}, study_files=parts
+    )
 
 
 def _take_out(work: Assignment, files: Files, member: Member, study: str) -> StudyFile:
@@ -110,12 +112,12 @@ def _load(files: Files, source: InputSource) -> Dataset:
     return dataset.anonymous() if source.is_borrowed else dataset
 
 
-def _describe(dataset: Dataset, folder: Path) -> Output:
+def _describe(dataset: Dataset, folder: Path, sha256: str | None = None) -> Output:
     return Output(
         kind=dataset.kind,
         facts=dataset.facts(),
         notices=dataset.notices,
-        sha256=Source.from_path(folder).sha256(),
+        sha256=sha256 or Source.from_path(folder).sha256(),
         size=size_of(folder),
     )
 
