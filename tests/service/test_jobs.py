@@ -145,8 +145,9 @@ def test_a_lost_or_doubled_message_does_no_harm(service, run, assert_finishes):
     second = submit_screen(service, **QUICK)
     with make_celery(Settings(home=service.home)).connection_for_write() as connection:
         queue = connection.SimpleQueue("heavy")
-        queue.get(timeout=30)  # lost, and so sent again
-        message = queue.get(timeout=30)
+        for _ in range(2):  # the first is lost, and so sent again
+            wait_for(queue.qsize)
+            message = queue.get_nowait()
         for _ in range(3):
             connection.default_channel._put("heavy", message.serializable())
     busy.resume()
