@@ -1,8 +1,10 @@
 import json
+from dataclasses import replace
 
 import igraph
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 from scipy.stats import false_discovery_control, hypergeom
 from tests.support.module_files import PLANTED, as_model, planted_modules, write_gmt
@@ -37,6 +39,21 @@ def test_planted_modules_form_named_communities_with_their_drivers(found):
     assert found.clusters["top_set"][:3].tolist() == list(PLANTED)
     assert found.modules["name"][0] == "E2F targets"
     assert found.driver_matrix.set_index("driver").loc["STAT1"].tolist() == [3, 3, 1, 1, 1]
+
+
+def test_a_strong_driver_of_one_module_outranks_a_weak_one_of_many():
+    def with_bystander(sets):
+        model = as_model(sets)
+        gene = model.programs["symbol"][2]
+        weak = pl.DataFrame(
+            {"module": range(4, 21), "driver": gene, "symbol": gene, "weight": 0.05}
+        )
+        return replace(model, programs=pl.concat([model.programs[:2], weak]))
+
+    found = genotell.communities(list(map(with_bystander, COHORTS.values())))
+
+    assert found.driver_matrix["driver"].tolist() == ["E2F1", "STAT1", "ESRRA"]
+    assert list(found.figure("drivers").data[0].y) == ["E2F1", "STAT1", "ESRRA"]
 
 
 def test_each_cohort_says_how_its_drivers_are_altered(found):

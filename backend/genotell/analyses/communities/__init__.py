@@ -183,7 +183,8 @@ COMMUNITIES = Analysis(
         ),
         TableSpec(
             "driver_matrix",
-            "How many modules each driver drives in each cohort.",
+            "How many modules each driver drives in each cohort. Those of most cohorts come first, "
+            "and then those with the largest sum of squared weight × module size.",
             pathways.SPREAD_COLUMNS | {"n_modules": "All the modules that it drives."},
             by_sample=True,
         ),

@@ -51,17 +51,18 @@ def composition(result: Result, view: CommunityView) -> go.Figure:
 
 def drivers(result: Result, view: CommunityView) -> go.Figure:
     """Those of most cohorts, with their modules in each and how they are altered there."""
-    programs = result.table("programs")
+    programs = result.table("programs").with_columns(row=pl.first("driver").over("symbol"))
     if view.community is not None:
         programs = programs.filter(community=view.community)
     is_known = "direction" in programs.collect_schema()
     pairs = programs.select(
-        row=pl.first("driver").over("symbol"),
+        "row",
         column="cohort",
         note=pl.col("direction").str.replace_all(",", ", ") if is_known else None,
     ).collect()
-    spread = pl.n_unique("column").over("row"), pl.len().over("row")
-    pairs = pairs.sort(spread, descending=True, maintain_order=True)
+    ranked = result.table("driver_matrix").select(row="driver").collect()
+    pairs = ranked.join(pairs, on="row", maintain_order="left_right")
+    pairs = pairs.sort(pl.n_unique("column").over("row"), descending=True, maintain_order=True)
     if pairs.is_empty():
         return empty("These modules have no drivers.")
     return count_grid(pairs, _cohorts(result), value="Modules", most_rows=_TOP_DRIVERS)

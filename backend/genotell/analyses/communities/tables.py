@@ -77,7 +77,7 @@ def tabulate(job: CommunitiesJob) -> Findings:
     tables = {
         t.name: tables[t.name].select(*t.columns) for t in COMMUNITIES.tables if not t.by_sample
     }
-    tables["driver_matrix"] = _driver_matrix(programs, names)
+    tables["driver_matrix"] = _driver_matrix(programs, modules, names)
     network = Communities(
         ids=identify(recurring["symbol"].unique(maintain_order=True).to_list()),
         members=recurring.select(set=pl.format("Community_{}", "community"), symbol="symbol"),
@@ -107,8 +107,18 @@ def _directions(job: CommunitiesJob, cohorts: pl.Series) -> pl.DataFrame:
     return pl.concat([schema.to_frame(), *known])
 
 
-def _driver_matrix(programs: pl.DataFrame, cohorts: pl.Series) -> pl.DataFrame:
-    drivers = count_drivers(programs.with_columns(everywhere=1), "everywhere")
+def _driver_matrix(
+    programs: pl.DataFrame, modules: pl.DataFrame, cohorts: pl.Series
+) -> pl.DataFrame:
+    """Those of most cohorts first, and then those that account for most variance.
+
+    By the number of modules, a bystander with small weights in many would outrank a true driver.
+    """
+    variance = (pl.col("weight") ** 2 * pl.col("n_genes")).sum().round(6)
+    explained = programs.join(modules, on=MODULE).group_by("symbol").agg(variance=variance)
+    drivers = _left(
+        count_drivers(programs.with_columns(everywhere=1), "everywhere"), explained, on=["symbol"]
+    ).sort("n_cohorts", "variance", descending=True, maintain_order=True)
     counts = np.zeros((drivers.height, len(cohorts)), np.int32)
     cells = positions(programs["symbol"], drivers["symbol"]), positions(programs["cohort"], cohorts)
     np.add.at(counts, cells, 1)

@@ -70,7 +70,7 @@ function SharedDrivers({ run }: { run: Run }) {
     <Answer
       run={run}
       title={`Shared by two cohorts or more: ${count(shared.length)} of ${plural(all.length, "driver")}`}
-      about="Those that drive most modules come first. A driver is an association, not yet a cause."
+      about="Those that account for most expression come first. A driver is an association, not yet a cause."
       section="drivers"
       lists={Object.fromEntries(lists)}
     />
