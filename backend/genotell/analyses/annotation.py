@@ -54,12 +54,12 @@ def cohorts_of(job: Job[Any]) -> Cohorts:
 
 def _default_name(name: str) -> str:
     """
-    >>> [_default_name(n) for n in ("GBM", "Drivers and modules (AMARETTO) of GBM", "runs.2")]
-    ['GBM', 'GBM', 'Cohort 2']
+    >>> [_default_name(n) for n in ("GBM", "runs.2")]
+    ['GBM', 'Cohort 2']
     """
     if unnamed := re.fullmatch(r"runs(?:\.(\d+))?", name):  # a value that Python was given
         return f"Cohort {unnamed[1] or 1}"
-    return name.rpartition("(AMARETTO) of ")[2]
+    return name
 
 
 def universe_notices(job: Job[Any]) -> list[str]:

@@ -1,11 +1,13 @@
 """From the datasets that a run was given to those that its stages see."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
 from genotell.analyses.declaration import Analysis, CohortParameters, Input, Parameters
 from genotell.analyses.record import InputRecord
+from genotell.analyses.registry import REGISTRY
 from genotell.data.cells import Cells
 from genotell.data.clinical import Clinical, ClinicalTables
 from genotell.data.datasets import Dataset, Expression, GeneMatrix, SampleData, Variants
@@ -13,6 +15,8 @@ from genotell.data.gene_lists import GeneList
 from genotell.data.merging import map_ids
 from genotell.errors import InputError
 from genotell.formats.paths import sample_named_after
+
+_TITLES = re.compile(f"^(({'|'.join(re.escape(each.title) for each in REGISTRY.values())}) of )+")
 
 
 @dataclass(frozen=True)
@@ -52,11 +56,20 @@ def arrange(
         spec = specs[slot]
         if spec.repeated:
             group = by_name.setdefault(spec.name, {})
-            name = sample_named_after(records[slot].name)
+            name = short_name(records[slot].name)
             group[f"{name} ({len(group) + 1})" if name in group else name] = _as(spec, dataset)
         else:
             by_name[spec.name] = _as(spec, dataset)
     return Inputs(by_name, clinical, notices)
+
+
+def short_name(name: str) -> str:
+    """That of a file or a run's output, without an ending or the title of the run.
+
+    >>> short_name("GBM.tsv.gz"), short_name("Drivers and modules (AMARETTO) of GBM")
+    ('GBM', 'GBM')
+    """
+    return sample_named_after(_TITLES.sub("", name))
 
 
 def _with_genes(slots: dict[str, Any]) -> dict[str, Dataset]:

@@ -1,6 +1,5 @@
 """Runs: submitting and steering them, and reading their results."""
 
-import re
 import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -12,12 +11,12 @@ from sqlalchemy import select
 from sqlalchemy.orm import selectinload
 
 from genotell.analyses.export import export
+from genotell.analyses.inputs import short_name
 from genotell.analyses.record import InputRecord
-from genotell.analyses.registry import REGISTRY, find_analysis
+from genotell.analyses.registry import find_analysis
 from genotell.analyses.result import Result
 from genotell.errors import ConflictError, NotFoundError, validated
 from genotell.formats.archives import zipped
-from genotell.formats.paths import sample_named_after
 from genotell.formats.source import Source
 from genotell.jobs import lifecycle
 from genotell.jobs.provenance import input_record
@@ -27,8 +26,6 @@ from genotell.services.quotas import check_room
 from genotell.services.sharing import usable_dataset
 from genotell.store.files import run_key
 from genotell.store.models import IMPORT, Dataset, LogLine, Project, Run
-
-_TITLES = re.compile(f"^(({'|'.join(re.escape(each.title) for each in REGISTRY.values())}) of )+")
 
 
 def list_runs(caller: Caller, project_id: str) -> Sequence[Run]:
@@ -103,7 +100,7 @@ def default_name(title: str, datasets: Sequence[str]) -> str:
     >>> default_name("Cohort overview", ["GBM.tsv", "LUAD.tsv", "LUSC.tsv"])
     'Cohort overview of GBM and 2 more'
     """
-    first, *rest = (sample_named_after(_TITLES.sub("", name))[:70] for name in datasets)
+    first, *rest = (short_name(name)[:70] for name in datasets)
     others = [f"{len(rest)} more"] if rest[1:] else rest
     return f"{title} of {' and '.join([first, *others])}"
 
