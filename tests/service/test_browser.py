@@ -43,10 +43,14 @@ def page(demo):
 
 @pytest.fixture(scope="module")
 def new_biopsy(demo, tmp_path_factory):
+    """The demo's biopsy with most mutations, in a file of its own and under a new name."""
+    scored = next(run["id"] for run in demo.runs if run["kind"] == "predict")
+    sample = demo.get(f"/runs/{scored}/tables/samples", sort="-n_mutations")["rows"][0]["sample"]
     names = {each["name"]: each["id"] for each in demo.get(f"{demo.path}/datasets")}
     table = demo.api.get(f"/datasets/{names['simulated_biopsies.tsv']}/table?format=tsv")
     path = tmp_path_factory.mktemp("biopsy") / "biopsy.csv"
-    pl.read_csv(io.BytesIO(table.content), separator="\t").select("gene", "NEW-01").write_csv(path)
+    counts = pl.read_csv(io.BytesIO(table.content), separator="\t")
+    counts.select("gene", pl.col(sample).alias("needle-7")).write_csv(path)
     return path
 
 
@@ -107,7 +111,7 @@ def test_screen_a_cohort_and_score_a_biopsy(page, new_biopsy):
     page.get_by_role("link", name="Predict new samples").click()
     page.locator("input[type=file]").set_input_files(new_biopsy)
     page.get_by_role("button", name="Start the run").click()
-    expect(region(page, "Likely alterations")).to_contain_text("NEW-01")
+    expect(region(page, "Likely alterations")).to_contain_text("needle-7")
     assert_accessible(page)
     page.get_by_role("button", name=re.compile(r"\w+ (high|low),")).first.click()
     expect(page.get_by_role("dialog")).to_contain_text("z = ")
@@ -168,7 +172,7 @@ def test_invite_a_colleague_who_uses_a_shared_model_by_keyboard(demo, page, new_
         press(page, page.locator(".mantine-Dropzone-root"))
     chooser.value.set_files(new_biopsy)
     press(page, page.get_by_role("button", name="Start the run", disabled=False))
-    expect(region(page, "Likely alterations")).to_contain_text("NEW-01")
+    expect(region(page, "Likely alterations")).to_contain_text("needle-7")
 
     # A viewer takes a model that is not published to a project of their own.
     other = next(run for run in demo.runs if run["kind"] == "screen")

@@ -1,9 +1,10 @@
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
+import { pValue } from "../../components/columns";
 import { DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section } from "../../components/layout";
-import { plural, significance } from "../../lib/format";
+import { plural } from "../../lib/format";
 
 interface Row {
   algorithm: string;
@@ -40,12 +41,7 @@ export function ComparisonResults({ run }: { run: Run }) {
             { key: "mean_auroc", title: "Mean AUROC", numeric: true },
             { key: "median_auroc", title: "Median", numeric: true },
             { key: "mean_rank", numeric: true },
-            {
-              key: "q_value",
-              title: `FDR against ${summary.best_algorithm}`,
-              numeric: true,
-              render: ({ q_value }) => q_value !== null && significance(q_value),
-            },
+            pValue("q_value", `FDR against ${summary.best_algorithm}`),
           ]}
         />
       </Section>

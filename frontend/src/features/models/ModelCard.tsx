@@ -16,7 +16,7 @@ import { Rows } from "../../components/Rows";
 import { Loaded } from "../../components/states";
 import { count, label, moment, plural } from "../../lib/format";
 import { Publish } from "../projects/Publish";
-import { decimal, EVENT_COLUMNS, overlap } from "./ValidationResults";
+import { EVENT_COLUMNS, overlap, threePlaces } from "./ValidationResults";
 
 /** Models and validations arrive as runs finish, so this keeps looking. */
 export const useCards = (projectId: string) =>
@@ -121,7 +121,9 @@ function Validations({ runs }: { runs: Run[] }) {
       moment(run.created_at),
       plural(summary.n_patients, "patient"),
       overlap(summary),
-      ...[summary.mean_auroc, summary.mean_screen_auroc, summary.calibration_error].map(decimal),
+      ...[summary.mean_auroc, summary.mean_screen_auroc, summary.calibration_error].map(
+        threePlaces,
+      ),
     ];
   });
   return <Rows head={HEADINGS} body={body} empty="None yet." />;

@@ -2,17 +2,19 @@ import { SimpleGrid, Text } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { tablePath } from "../../api/queries";
 import { AlterationLabel, useEventFilters, Verdict } from "../../components/alterations";
+import { share } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Section, Stats } from "../../components/layout";
-import { count, percent, plural } from "../../lib/format";
+import { count, plural } from "../../lib/format";
 import { Discordance } from "../screen/Discordance";
 import { interval, type ScreenEvent } from "../screen/events";
 
 type Row = ScreenEvent & { screen_auroc: number; sensitivity: number; specificity: number };
 type Summary = Record<string, string | number>;
 
-export const decimal = (value: unknown) => (value === undefined ? "–" : Number(value).toFixed(3));
+export const threePlaces = (value: unknown) =>
+  value === undefined ? "–" : Number(value).toFixed(3);
 
 export const overlap = ({ n_training_patients, overlap }: Summary) =>
   n_training_patients
@@ -34,7 +36,7 @@ export const EVENT_COLUMNS: Column<Row>[] = [
     numeric: true,
     render: (row) => (
       <>
-        <b>{decimal(row.auroc)}</b>{" "}
+        <b>{threePlaces(row.auroc)}</b>{" "}
         <Text span inherit c="dimmed">
           {interval(row)}
         </Text>
@@ -54,12 +56,12 @@ export function ValidationResults({ run }: { run: Run }) {
           { name: "Patients", value: count(summary.n_patients), detail: overlap(summary) },
           {
             name: "Mean AUROC of detectable events",
-            value: decimal(summary.mean_auroc),
-            detail: `The screen said ${decimal(summary.mean_screen_auroc)}`,
+            value: threePlaces(summary.mean_auroc),
+            detail: `The screen said ${threePlaces(summary.mean_screen_auroc)}`,
           },
           {
             name: "Calibration error",
-            value: decimal(summary.calibration_error),
+            value: threePlaces(summary.calibration_error),
             detail: "How far a probability is from the truth, on average",
           },
           {
@@ -84,8 +86,8 @@ export function ValidationResults({ run }: { run: Run }) {
           columns={[
             ...EVENT_COLUMNS,
             { key: "screen_auroc", title: "Its AUROC", numeric: true },
-            { key: "sensitivity", numeric: true, render: (row) => percent(row.sensitivity) },
-            { key: "specificity", numeric: true, render: (row) => percent(row.specificity) },
+            share("sensitivity"),
+            share("specificity"),
           ]}
         />
       </Section>

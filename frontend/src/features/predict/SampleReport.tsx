@@ -8,11 +8,13 @@ import {
   isCopyNumber,
   useEventFilters,
 } from "../../components/alterations";
+import { share } from "../../components/columns";
 import { type Column, DataTable } from "../../components/DataTable";
 import { Figure } from "../../components/Figure";
 import { Found } from "../../components/Found";
 import { Section, Stats } from "../../components/layout";
 import { DownloadLink } from "../../components/links";
+import { decimal } from "../../components/numbers";
 import { ProblemAlert } from "../../components/states";
 import { chance, count, label, percent, plural } from "../../lib/format";
 import { useUrlState } from "../../lib/url";
@@ -64,20 +66,8 @@ const EVENT: Column<Prediction>[] = [
         </Group>
       ),
   },
-  {
-    key: "prevalence",
-    title: "In cohort",
-    numeric: true,
-    help: "Its share of the training patients.",
-    render: (row) => percent(row.prevalence),
-  },
-  {
-    key: "auroc",
-    title: "Model's AUROC",
-    numeric: true,
-    help: "How well this event was predicted in cross-validation.",
-    render: (row) => row.auroc.toFixed(2),
-  },
+  share("prevalence", "In cohort", "Its share of the training patients."),
+  decimal("auroc", "Model's AUROC", "How well this event was predicted in cross-validation."),
 ];
 
 const IN_REGION: Column<Prediction>[] = [

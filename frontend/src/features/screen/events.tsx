@@ -1,9 +1,11 @@
 import { Text } from "@mantine/core";
 import type { Run } from "../../api/client";
 import { AlterationLabel, type GeneEvent, Verdict } from "../../components/alterations";
+import { pValue } from "../../components/columns";
 import type { Column } from "../../components/DataTable";
 import { TextLink } from "../../components/links";
-import { count, percent, significance } from "../../lib/format";
+import { decimal } from "../../components/numbers";
+import { count, percent } from "../../lib/format";
 
 /** A row of the events table, or of the regions table. */
 export interface ScreenEvent extends GeneEvent {
@@ -71,19 +73,12 @@ export const eventColumns = (run: Run, ...place: Column<ScreenEvent>[]): Column<
       </>
     ),
   },
-  {
-    key: "baseline_auroc",
-    title: "Baseline",
-    numeric: true,
-    help: "The AUROC of mutation burden, aneuploidy and the chosen clinical columns, without expression.",
-    render: (event) => event.baseline_auroc?.toFixed(2),
-  },
-  {
-    key: "aupr",
-    numeric: true,
-    help: "Average precision. Chance is the share altered.",
-    render: (event) => event.aupr.toFixed(2),
-  },
-  { key: "q_value", title: "FDR", numeric: true, render: (event) => significance(event.q_value) },
+  decimal(
+    "baseline_auroc",
+    "Baseline",
+    "The AUROC of mutation burden, aneuploidy and the chosen clinical columns, without expression.",
+  ),
+  decimal("aupr", "AUPR", "Average precision. Chance is the share altered."),
+  pValue("q_value", "FDR"),
   { key: "verdict", render: (event) => <Verdict {...event} /> },
 ];
