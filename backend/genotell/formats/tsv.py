@@ -24,10 +24,17 @@ def write_tsv(table: pl.DataFrame, path: Path) -> None:
         file.writelines(tsv_chunks(table))
 
 
+def _has_formula(texts: pl.Series) -> bool:
+    """Looking is far quicker than replacing, and of an Enum only the categories need a look."""
+    values = texts.dtype.categories if isinstance(texts.dtype, pl.Enum) else texts
+    return values.str.contains(_FORMULA).any()
+
+
 def tsv_chunks(table: pl.DataFrame) -> Iterator[bytes]:
     """The table in pieces."""
     header = defused(pl.Series(table.columns)).to_list()
-    texts = defused((cs.string() | cs.enum()).cast(pl.String))
+    risky = [text.name for text in table.select(cs.string() | cs.enum()) if _has_formula(text)]
+    texts = defused(cs.by_name(risky).cast(pl.String))
     step = _CELLS_AT_ONCE // table.width + 1
     for start in range(0, max(table.height, 1), step):
         chunk = table.slice(start, step).with_columns(texts)
