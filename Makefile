@@ -16,7 +16,9 @@ tools:
 demo: install
 	$(BIN)/genotell serve --demo $(if $(PORT),--port $(PORT))
 
+# Tests start hundreds of processes, which may not be allowed to write bytecode themselves.
 test: lint
+	$(BIN)/python -m compileall -q backend worker
 	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: tools

@@ -35,6 +35,11 @@ def files(cohort: str) -> dict[str, Any]:
     return arguments
 
 
+def without_mutations(cohort: str) -> dict[str, Any]:
+    """The arguments of `genotell.amaretto`, but for methylation."""
+    return {name: value for name, value in files(cohort).items() if name != "mutations"}
+
+
 def read(path: Path) -> pd.DataFrame:
     """A matrix of genes × samples."""
     return pd.read_csv(path, sep="\t", index_col=0, keep_default_na=False, na_values=["", "NA"])

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 import genotell
-from benchmarks.cohorts import SHARED, files, read
+from benchmarks.cohorts import SHARED, read, without_mutations
 
 REFERENCE = SHARED / "reference"
 
@@ -97,7 +97,7 @@ def cohorts() -> None:
         for cohort in ("LUAD", "LUSC", "GBM", "BRCA")
     }
     for name, methylation in runs.items():
-        given = files(name.partition(",")[0]) | {"mutations": None} | methylation
+        given = without_mutations(name.partition(",")[0]) | methylation
         fit = genotell.amaretto(**given)
         print(f"{name}: {fit.summary}\n{fit.comparison.round(3).to_string()}")
 

@@ -1,10 +1,12 @@
+from itertools import combinations
+
 import igraph
 import numpy as np
 import polars as pl
 import pytest
 from scipy.stats import false_discovery_control, hypergeom
 
-from genotell.methods.communities.clusters import judge_clusters, leiden
+from genotell.methods.communities.clusters import judge_clusters, leiden, split_large
 from genotell.methods.communities.girvan_newman import girvan_newman, modularity, removal_order
 from genotell.methods.communities.layout import lay_out
 from genotell.methods.naming import name_lists
@@ -94,6 +96,29 @@ def test_each_filter_refuses_at_the_papers_bound():
         "too large for its cohorts",
     ]
     assert set(judge_clusters(labels, ends, cohorts, None)["outcome"]) == {"community"}
+
+
+def test_a_cluster_that_is_too_large_is_split_if_it_has_parts():
+    def clique(first, size):
+        return list(combinations(range(first, first + size), 2))
+
+    # Two joined cliques of 12, one of 20, and two joined of 4: all from two cohorts.
+    ends = np.array(
+        [
+            *clique(0, 12),
+            *clique(12, 12),
+            (0, 12),
+            *clique(24, 20),
+            *clique(44, 4),
+            *clique(48, 4),
+            (44, 48),
+        ]
+    )
+    labels, cohorts = np.repeat([7, 8, 9], [24, 20, 8]), pl.Series(["a", "b"] * 26)
+
+    found = split_large(labels, ends, np.ones(len(ends)), cohorts, girvan_newman)
+
+    assert found.tolist() == np.repeat([0, 12, 24, 44], [12, 12, 20, 8]).tolist()
 
 
 def test_a_name_comes_from_a_hallmark_only_if_that_fits_nearly_as_well():

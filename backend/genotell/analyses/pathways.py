@@ -25,7 +25,8 @@ class RunsParameters(Parameters):
         "rigorous",
         title="Protocol",
         description="Test a community on the genes that recur in it (rigorous), or average its "
-        "modules' p-values, as the paper does (published).",
+        "modules' p-values, as the paper does (published), which also drops the largest clusters "
+        "instead of splitting them.",
     )
 
 

@@ -1639,7 +1639,7 @@ export interface components {
             names?: string[];
             /**
              * Protocol
-             * @description Test a community on the genes that recur in it (rigorous), or average its modules' p-values, as the paper does (published).
+             * @description Test a community on the genes that recur in it (rigorous), or average its modules' p-values, as the paper does (published), which also drops the largest clusters instead of splitting them.
              * @default rigorous
              * @enum {string}
              */
@@ -2251,7 +2251,7 @@ export interface components {
             names?: string[];
             /**
              * Protocol
-             * @description Test a community on the genes that recur in it (rigorous), or average its modules' p-values, as the paper does (published).
+             * @description Test a community on the genes that recur in it (rigorous), or average its modules' p-values, as the paper does (published), which also drops the largest clusters instead of splitting them.
              * @default rigorous
              * @enum {string}
              */

@@ -1,14 +1,17 @@
 """From cohorts' modules to edges, clusters and communities."""
 
+from functools import partial
+
 import numpy as np
 import polars as pl
 
 from genotell.analyses.annotation import cohorts_of
+from genotell.analyses.communities import CommunitiesParameters
 from genotell.analyses.communities.tables import Clustered, CommunitiesJob, Linked, tabulate
 from genotell.analyses.pipeline import Stage
 from genotell.data.communities import MODULE, Cohorts
 from genotell.errors import InputError
-from genotell.methods.communities.clusters import KEPT, judge_clusters, leiden
+from genotell.methods.communities.clusters import KEPT, judge_clusters, leiden, split_large
 from genotell.methods.communities.edges import find_edges
 from genotell.methods.communities.girvan_newman import girvan_newman
 from genotell.methods.communities.layout import lay_out
@@ -51,12 +54,22 @@ def _check(cohorts: Cohorts) -> None:
             )
 
 
-def _labels(job: CommunitiesJob, ends: np.ndarray, n_nodes: int) -> np.ndarray:
+def _labels(job: CommunitiesJob, ends: np.ndarray, cohorts: pl.Series) -> np.ndarray:
+    """The cluster of each linked module, given its cohort."""
     parameters = job.parameters
+    if cohorts.is_empty():
+        return np.zeros(0, np.int64)
     weights = job.earlier["edges"].edges["weight"].to_numpy()
     weights = weights if parameters.weighted else np.ones(len(ends))
-    if not n_nodes:
-        return np.zeros(0, np.int64)
+    labels = _split(parameters, ends, weights, len(cohorts))
+    if parameters.filters and parameters.protocol == "rigorous":
+        return split_large(labels, ends, weights, cohorts, partial(_split, parameters))
+    return labels
+
+
+def _split(
+    parameters: CommunitiesParameters, ends: np.ndarray, weights: np.ndarray, n_nodes: int
+) -> np.ndarray:
     if parameters.method == "leiden":
         return leiden(ends, weights, n_nodes, parameters.resolution, parameters.seed)
     if n_nodes > MOST_TO_SPLIT[0] or len(ends) > MOST_TO_SPLIT[1]:
@@ -75,7 +88,8 @@ def cluster(job: CommunitiesJob) -> Clustered:
     linked: Linked = job.earlier["edges"]
     modules = linked.cohorts.modules
     rows, ends = np.unique(linked.edges.select("a", "b").to_numpy(), return_inverse=True)
-    nodes, labels = modules[rows].select(MODULE), _labels(job, ends, len(rows))
+    nodes = modules[rows].select(MODULE)
+    labels = _labels(job, ends, nodes["cohort"])
     least = min(job.parameters.min_cohorts, modules["cohort"].n_unique())
     clusters = (
         judge_clusters(labels, ends, nodes["cohort"], least if job.parameters.filters else None)
