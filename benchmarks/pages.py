@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 
-from tests.support.browser import browser_page, sign_in
+from tests.support.browser import browser_page, loaded, sign_in
 
 from benchmarks.interfaces import Rest
 from benchmarks.measure import Cost
@@ -34,5 +34,6 @@ def load_pages(rest: Rest) -> Iterator[tuple[str, Cost]]:
         for name, address in main_pages(rest).items():
             began = time.perf_counter()
             page.goto(rest.service.url + address, wait_until="networkidle", timeout=300_000)
+            loaded(page)
             page.evaluate(_DRAWN)
             yield name, Cost(time.perf_counter() - began - _IDLE_SECONDS)

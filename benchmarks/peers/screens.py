@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+import genotell
 from benchmarks.agreement.crispr import LABELS, PAPALEXI, job_on
 from benchmarks.cohorts import files
 from benchmarks.measure import cpu_seconds, measure_genotell
@@ -53,7 +54,14 @@ def glmnet(work: Path) -> Iterator[Comparison]:
 
     events, ours = _screen("LUSC", out, genes="SOX2", mutations=None)
     seconds, agreement = _in_r("glmnet_loop.R", "LUSC", out, events)
-    yield Comparison("Screen of LUSC, one event", "glmnet", ours, seconds.sum(), agreement)
+    yield Comparison("One event, the whole command", "glmnet", ours, seconds.sum(), agreement)
+
+    given = files("LUSC")
+    expression = genotell.inspect(given["expression"]).dataset
+    segments = genotell.inspect(given["copy_number"], genome=given["genome"]).dataset
+    options = {"copy_number": segments, "genes": "SOX2", "folds": 5, "audit": False, "threads": 1}
+    _, ours = cpu_seconds(lambda: genotell.screen(expression, **options))
+    yield Comparison("One event, already read, five folds, no audit", "glmnet", ours, seconds.sum())
 
 
 def caret(work: Path) -> Iterator[Comparison]:
