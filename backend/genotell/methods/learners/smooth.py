@@ -76,10 +76,10 @@ def elastic_net(
 
 
 def linear_svm(x: np.ndarray, y: np.ndarray, cost: float, seed: int) -> Predictor:
-    """A linear support vector machine."""
-    from sklearn.svm import SVC
+    """A linear support vector machine. With a squared hinge, its time is linear in the samples."""
+    from sklearn.svm import LinearSVC
 
-    return Linear(np.array(_fitted(SVC(C=cost, kernel="linear"), x, y).coef_[0]))
+    return Linear(_fitted(LinearSVC(C=cost, dual=False), x, y).coef_[0])
 
 
 def radial_svm(x: np.ndarray, y: np.ndarray, cost: float, seed: int) -> Predictor:
