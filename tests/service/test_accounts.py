@@ -160,7 +160,7 @@ def test_from_the_first_administrator_to_a_shared_project(service):
         accept(link)
         choose("Administration")
         expect(page.get_by_role("alert")).to_contain_text("No heavy worker is alive")
-        page.get_by_label("Name or email address").fill("second")
+        page.get_by_label("Someone new").fill("second")
         page.get_by_role("button", name="Invite").click()
         accept(page.get_by_role("status").locator("code").inner_text())
 
@@ -170,7 +170,7 @@ def test_from_the_first_administrator_to_a_shared_project(service):
         page.get_by_role("link", name="Sharing").click()
         page.get_by_label("Colleague").select_option(label="first")
         page.get_by_role("button", name="Add").click()
-        expect(page.get_by_role("region", name="Who did what")).to_contain_text("made viewer")
+        expect(page.get_by_role("region", name="Audit log")).to_contain_text("made viewer")
         choose("Sign out")
 
         page.get_by_role("textbox", name="Name").fill("first")
