@@ -121,7 +121,9 @@ def large(folder: Path) -> Inputs:
     for part, vary in noise.items():
         given |= _write(folder, {part: _more_columns(read(given[part]), vary)})
     for part, column in named_in.items():
-        given |= _write(folder, {part: _more_rows(given[part], column)})
+        # Copies that shared their mutations would give them away across folds.
+        shuffler = rng if part == "mutations" else None
+        given |= _write(folder, {part: _more_rows(given[part], column, shuffler)})
     (cells := folder / "cells.h5ad").write_bytes(_more_cells(given["cells"], rng))
     return given | {"cells": cells, "modules": write_module_sets(folder, 11)}
 
@@ -139,13 +141,17 @@ def _more_columns(table: pd.DataFrame, vary: Callable[[np.ndarray], np.ndarray])
     return pl.concat([pl.DataFrame({"gene": list(table.index)}), *copies], how="horizontal")
 
 
-def _more_rows(path: Path, column: str | int) -> pl.DataFrame:
+def _more_rows(path: Path, column: str | int, shuffler: np.random.Generator | None) -> pl.DataFrame:
     table = pl.read_csv(path, separator="\t", infer_schema=False, quote_char=None)
     names = table[:, column]
-    return pl.concat(
-        table.with_columns(pl.Series(names.name, [_copy_of(name, copy) for name in names]))
-        for copy in range(COPIES)
-    )
+    samples = names.unique(maintain_order=True).to_numpy()
+    copies = []
+    for copy in range(COPIES):
+        owners = shuffler.permutation(samples) if shuffler else samples
+        copies.append(
+            table.with_columns(names.replace(samples, [_copy_of(n, copy) for n in owners]))
+        )
+    return pl.concat(copies)
 
 
 def _more_cells(path: Path, rng: np.random.Generator) -> bytes:

@@ -18,7 +18,10 @@ ANALYSES: dict[str, Job] = {
     "validate": ({"model": "screen/model"} | _SECOND, {}),
     "pan-cancer": ({"model": ["screen/model"] * 2}, {"cohorts": ["A", "B"]}),
     "compare-algorithms": (_DNA, {"max_events": 2}),
-    "robustness": (_DNA, {"genes": ["TP53"], "repeats": 4}),
+    "robustness": (
+        _DNA,
+        {"genes": ["TP53"], "repeats": 4, "features": ["genes"], "perturbations": ["thinning"]},
+    ),
     "aracne": (_EXPRESSION | {"regulators": "regulators"}, {"bootstraps": 20}),
     "regulons": ({"network": "aracne/saved_network"}, {}),
     "viper": (_EXPRESSION | {"network": "aracne/saved_network"}, {}),
