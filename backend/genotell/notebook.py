@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from importlib import import_module
 from inspect import Parameter, Signature
 from os import PathLike
 from pathlib import Path
@@ -132,6 +133,7 @@ def function_for(kind: str) -> Callable[..., Results]:
     )
 
     def run(*args: Any, **kwargs: Any) -> Results:
+        import_module("scipy.linalg")  # its own BLAS is held to one thread only if it is loaded
         arguments = dict(signature.bind(*args, **kwargs).arguments)
         if (threads := arguments.pop("threads", None) or default_threads()) < 1:
             raise InputError("threads must be at least 1.", code="bad_parameter")

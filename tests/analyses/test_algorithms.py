@@ -1,6 +1,9 @@
 """Screens with algorithms other than the engine, the published protocol, and comparisons."""
 
+import os
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pandas as pd
@@ -119,3 +122,21 @@ def test_a_comparison_uses_the_screens_folds_and_tests_over_events(frames, scree
     assert pair.p_value == pytest.approx(wilcoxon(aurocs["engine"], aurocs["glm"]).pvalue)
     with pytest.raises(InputError, match="needs two algorithms"):
         genotell.compare_algorithms(**frames, algorithms="gbm,gbm")
+
+
+def test_python_holds_a_library_that_is_loaded_during_a_run_to_one_thread(files):
+    script = """
+import sys, genotell, threadpoolctl
+from genotell.methods.learners import smooth
+
+def fitted(*given, fit=smooth._fitted):
+    print(*(p["num_threads"] for p in threadpoolctl.threadpool_info() if p["user_api"] == "blas"))
+    return fit(*given)
+
+smooth._fitted = fitted
+genotell.screen(*sys.argv[1:], genes="TP53", algorithm="lda", folds=2, audit=False, threads=1)
+"""
+    command = [sys.executable, "-c", script, files["expression"], files["mutations"]]
+    printed = subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "2"})
+
+    assert set(printed.split()) == {b"1"}
