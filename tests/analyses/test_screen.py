@@ -171,3 +171,10 @@ def test_copies_of_a_sample_and_failed_libraries_are_left_out(frames):
 def test_expression_that_does_not_vary_is_refused(frames):
     with pytest.raises(InputError, match="Only 5 genes are expressed"):
         genotell.screen(frames["expression"].iloc[:5], frames["mutations"])
+
+
+def test_too_many_labels_are_refused_before_any_fit(files, monkeypatch):
+    monkeypatch.setattr("genotell.analyses.modelling.events.MAX_LABELS", 1000)
+
+    with pytest.raises(InputError, match=r"one run can test \d events, not"):
+        genotell.screen(**files, genome="hg38")

@@ -34,6 +34,8 @@ ARM = pl.col("cytoband").str.extract(r"^(\w+?[pq])")
 LEADS = ~IS_COPY_NUMBER | pl.col("region").str.ends_with("(" + pl.col("gene") + ")")
 LEADS |= pl.col("region") == pl.col("gene")
 """Whether an event stands for its region."""
+MAX_LABELS = 200_000_000
+"""Events × patients. A screen holds about 60 bytes for each."""
 _MIN_WILD_TYPE = 3
 
 
@@ -157,6 +159,13 @@ def find_events(
             f"No {'named ' if left_out else ''}gene is {_rule(parameters)}.",
             code="no_events",
             hint=_why_no_events(job),
+        )
+    if table.height > (most := MAX_LABELS // dna.patients.height):
+        raise InputError(
+            f"With this many patients one run can test {most:,} events, not {table.height:,}.",
+            code="too_large",
+            hint="Raise min_prevalence, or name some genes.",
+            option="min_prevalence",
         )
     events = Events(table, np.vstack([each.values for each in found]), dna.threshold)
     notices = [f"Not tested, as not {_rule(parameters)}: {', '.join(left_out)}."] * bool(left_out)
