@@ -44,18 +44,16 @@ def _by_interface(rows: pl.DataFrame) -> pl.DataFrame:
 
 def _tables(part: str, rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
     if part == "peers":
-        return {
-            part: rows.insert_column(
-                4, (pl.col("peer_seconds") / pl.col("our_seconds")).alias("ratio")
-            )
-        }
+        ratio = pl.col("peer_seconds") / pl.col("our_seconds")
+        rows = rows.select(pl.exclude("agreement"), ratio.alias("ratio"), "agreement")
     if part != "jobs":
         return {part: rows}
     pages, jobs = rows.filter(interface="browser"), rows.remove(interface="browser")
     tables = {size: _by_interface(jobs.filter(size=size)) for size in SIZES if size in jobs["size"]}
-    return tables | {
-        "pages": pages.pivot("size", index="job", values="wall_seconds", aggregate_function="last")
-    }
+    if pages.height:
+        newest = pages.pivot("size", index="job", values="wall_seconds", aggregate_function="last")
+        tables["pages"] = newest
+    return tables
 
 
 def print_tables(results: Path) -> None:
