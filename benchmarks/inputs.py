@@ -16,7 +16,9 @@ import genotell
 from benchmarks.cohorts import SHARED, read
 from benchmarks.simulated import planted_screen, write_module_sets
 from genotell.analyses.crispr_screen.example import as_h5ad
+from genotell.data.datasets import with_samples
 from genotell.formats.exports import gmt
+from genotell.genome.bundle import bundled
 from genotell.genome.names import identify, is_transcription_factor
 from genotell.methods.crispr.simulation import SimulatedScreen
 from genotell.methods.simulated_experiments import blood, follow_up, knockdowns
@@ -28,6 +30,7 @@ Inputs = dict[str, Any]
 DATA = SHARED / "data"
 COPIES = 10
 _N_REGULATORS = 200
+_N_CODING = 19_000
 
 
 def _write(folder: Path, tables: dict[str, pl.DataFrame]) -> Inputs:
@@ -37,9 +40,15 @@ def _write(folder: Path, tables: dict[str, pl.DataFrame]) -> Inputs:
 
 
 def simulated_cohort(folder: Path, n_patients: int, n_genes: int) -> Inputs:
-    """What a screen needs."""
-    cohort = simulate_cohort(n_patients, n_genes, np.random.default_rng(3))
-    tables = {"expression": cohort.counts, "mutations": cohort.maf, "copy_number": cohort.segments}
+    """What a screen needs. Past the coding genes, others get shuffled counts."""
+    rng = np.random.default_rng(3)
+    cohort = simulate_cohort(n_patients, min(n_genes, _N_CODING), rng)
+    n_more = max(n_genes - cohort.counts.height, 0)
+    others = bundled("genes").filter(~pl.col("coding"), pl.col("hg38_chrom").is_not_null())
+    noise = rng.permuted(cohort.counts[:n_more, 1:].to_numpy(), axis=1)
+    more = with_samples(others.select(gene="symbol").head(n_more), noise, cohort.counts.columns[1:])
+    counts = pl.concat([cohort.counts, more])
+    tables = {"expression": counts, "mutations": cohort.maf, "copy_number": cohort.segments}
     return _write(folder, tables) | {"genome": "hg38"}
 
 
