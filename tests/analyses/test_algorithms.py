@@ -134,7 +134,7 @@ def fitted(*given, fit=smooth._fitted):
     return fit(*given)
 
 smooth._fitted = fitted
-genotell.screen(*sys.argv[1:], genes="TP53", algorithm="lda", folds=2, audit=False, threads=1)
+genotell.screen(*sys.argv[1:], genes="TP53", algorithm="lda", folds=3, audit=False, threads=1)
 """
     command = [sys.executable, "-c", script, files["expression"], files["mutations"]]
     printed = subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "2"})
