@@ -74,12 +74,12 @@ def simulate_cohort(n_samples: int, n_genes: int, rng: np.random.Generator) -> S
         log2[targets] += rng.normal(0, effect, (targets.size, 1)) * activity
 
     segments = _segments(samples, genes, purity, rng)
+    places = genes.select(Chromosome=pl.col("chrom").cast(pl.String), Start="start")
     at_genes = (
-        genes.join(pl.DataFrame({"Sample": samples}), how="cross", maintain_order="left_right")
-        .select("Sample", Chromosome=pl.col("chrom").cast(pl.String), Start="start")
-        .join_asof(segments, on="Start", by=["Sample", "Chromosome"], check_sortedness=False)
+        places.join_asof(own, on="Start", by="Chromosome", check_sortedness=False)
+        for own in segments.partition_by("Sample")
     )
-    dosage = at_genes["Segment_Mean"].to_numpy().reshape(shape)
+    dosage = np.column_stack([each["Segment_Mean"] for each in at_genes])
     slopes = rng.uniform(0.1, 1, genes.height)
     is_regulator = genes["gene"].is_in(REGULATORS).to_numpy()
     slopes[is_regulator] = 2  # so that their gains drive their targets
