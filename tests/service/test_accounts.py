@@ -4,7 +4,7 @@ from contextlib import closing
 import httpx
 import pytest
 from playwright.sync_api import expect
-from tests.support.browser import browser_page
+from tests.support.browser import assert_accessible, browser_page
 from tests.support.identity import identity_provider
 from tests.support.servers import Service, command
 
@@ -188,6 +188,8 @@ def test_the_api_docs_need_nothing_from_elsewhere(service):
         asked = []
         page.on("request", lambda request: asked.append(request.url))
         page.goto(f"{service.url}/api/v1/docs")
+        expect(page.get_by_text("Runs", exact=True)).to_be_visible()
+        assert_accessible(page)
         page.get_by_text("Runs", exact=True).click()
 
         expect(page.get_by_text("/api/v1/analyses")).to_be_visible()

@@ -41,7 +41,9 @@ function Status({ queues, active_runs, used_bytes, free_bytes, checks }: Schemas
           ...queues.map(({ name, workers, running, waiting }) => ({
             name: `${label(name)} queue`,
             value: `${count(running)} running, ${count(waiting)} waiting`,
-            detail: `${plural(workers.length, "worker")}: ${workers.join(", ")}`,
+            detail: workers.length
+              ? `${plural(workers.length, "worker")}: ${workers.join(", ")}`
+              : "No worker",
           })),
           { name: "Stored", value: bytes(used_bytes) },
           { name: "Free", value: free_bytes === null ? "Unknown" : bytes(free_bytes) },

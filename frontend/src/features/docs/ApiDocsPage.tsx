@@ -1,4 +1,5 @@
 import "swagger-ui-dist/swagger-ui.css";
+import "./swagger.css";
 
 import { Box } from "@mantine/core";
 import { useDocumentTitle } from "@mantine/hooks";
