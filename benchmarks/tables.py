@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from benchmarks.inputs import SIZES
+from benchmarks.suite import INTERFACES
 
 _KEYS = {
     "start-up": ["command"],
@@ -34,12 +35,23 @@ def _shown(column: pl.Expr) -> pl.Expr:
     return column.map_elements(_short, return_dtype=pl.String)
 
 
-def _by_interface(rows: pl.DataFrame) -> pl.DataFrame:
-    """Wall seconds on one and on two threads, and the most memory that any of them took."""
-    seconds = _shown(pl.col("wall_seconds")).sort_by("threads").str.join(" / ")
-    cells = rows.group_by("job", "interface", maintain_order=True).agg(seconds)
-    peaks = rows.group_by("job").agg(GB=_shown(pl.col("peak_gb").max()))
-    return cells.pivot("interface", index="job").join(peaks, on="job", maintain_order="left")
+def _side_by_side(rows: pl.DataFrame) -> pl.DataFrame:
+    """A row a job: wall seconds on one and on two threads, and the most memory at each size."""
+    rows = rows.cast({"size": pl.Enum(list(SIZES)), "interface": pl.Enum(INTERFACES)})
+    each = (
+        _shown(pl.col("wall_seconds")).filter(pl.col("threads") == n).first().fill_null("-")
+        for n in (1, 2)
+    )
+    seconds = rows.group_by("job", "size", "interface").agg(
+        cell=pl.concat_str(each, separator=" / ")
+    )
+    peaks = rows.group_by("job", "size").agg(cell=_shown(pl.col("peak_gb").max()))
+    cells = pl.concat([seconds, peaks], how="diagonal").sort("size", "interface", nulls_last=True)
+    column = pl.format("{} {}", "size", pl.col("interface").cast(pl.String).fill_null("GB"))
+    wide = cells.with_columns(column=column).pivot("column", index="job", values="cell")
+    return (
+        rows.select("job").unique(maintain_order=True).join(wide, on="job", maintain_order="left")
+    )
 
 
 def _tables(part: str, rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
@@ -48,9 +60,8 @@ def _tables(part: str, rows: pl.DataFrame) -> dict[str, pl.DataFrame]:
         rows = rows.select(pl.exclude("agreement"), ratio.alias("ratio"), "agreement")
     if part != "jobs":
         return {part: rows}
-    pages, jobs = rows.filter(interface="browser"), rows.remove(interface="browser")
-    tables = {size: _by_interface(jobs.filter(size=size)) for size in SIZES if size in jobs["size"]}
-    if pages.height:
+    tables = {part: _side_by_side(rows.remove(interface="browser"))}
+    if (pages := rows.filter(interface="browser")).height:
         newest = pages.pivot("size", index="job", values="wall_seconds", aggregate_function="last")
         tables["pages"] = newest
     return tables

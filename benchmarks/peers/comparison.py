@@ -1,6 +1,5 @@
 """What a comparison holds, and the ways to learn a peer's time."""
 
-import os
 import subprocess
 from dataclasses import dataclass
 from functools import cache
@@ -10,7 +9,6 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from benchmarks.agreement.networks import lusc
-from genotell.threads import thread_environment
 
 _STORED_GLMNET_SECONDS = 3.8
 
@@ -27,7 +25,7 @@ class Comparison:
 def run_r(script: str, *arguments: object) -> str:
     """What one of the R scripts here prints."""
     command = ["Rscript", Path(__file__).with_name(script), *map(str, arguments)]
-    return subprocess.check_output(command, text=True, env=os.environ | thread_environment(1))
+    return subprocess.check_output(command, text=True)
 
 
 def stored(seconds: float) -> float:

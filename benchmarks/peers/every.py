@@ -1,12 +1,14 @@
 """The comparisons by name."""
 
+import os
 import tempfile
 from pathlib import Path
+from unittest.mock import patch
 
-from threadpoolctl import threadpool_limits
-
+from benchmarks.measure import apart
 from benchmarks.peers import drivers, explain, networks, preprocessing, reading, screens
 from benchmarks.peers.comparison import Comparison
+from genotell.threads import thread_environment
 
 _OF_MODULES = [
     (screens.glmnet, screens.caret, screens.lightgbm),
@@ -20,5 +22,10 @@ PEERS = {each.__name__: each for module in _OF_MODULES for each in module}
 
 
 def compare(name: str, work: Path) -> list[Comparison]:
-    with tempfile.TemporaryDirectory(dir=work) as folder, threadpool_limits(1):
-        return list(PEERS[name](Path(folder)))
+    """In a process of its own, where every library of either side has one thread."""
+    with patch.dict(os.environ, thread_environment(1)), tempfile.TemporaryDirectory(dir=work) as at:
+        return apart(_listed, name, Path(at))
+
+
+def _listed(name: str, work: Path) -> list[Comparison]:
+    return list(PEERS[name](work))
