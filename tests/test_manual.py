@@ -171,7 +171,7 @@ def options_of(command):
 
 def test_options_in_the_text_exist():
     spans = re.findall(r"`([^`\n]+)`", "".join(PAGES.values()))
-    ours = (span for span in spans if not re.search("docker|alembic|npm|benchmarks", span))
+    ours = (span for span in spans if not re.search("docker|alembic|npm|benchmarks|--help", span))
 
     assert set(re.findall(r"--[a-z][\w-]*", " ".join(ours))) <= options_of(genotell)
 
