@@ -172,3 +172,9 @@ def test_a_zipped_study_serves_as_each_of_its_kinds(frames, with_meta_files):
 def test_a_bad_file_is_refused_with_the_cause(text, name, message):
     with pytest.raises(InputError, match=message):
         read(text, name=name)
+
+
+def test_the_total_of_a_clinical_sheet_is_no_sample():
+    sheet = read(tsv("sample age stage / a 50 I / b 60 II / Total 110 2"), "clinical")
+
+    assert sheet.table().rows() == [("a", 50, "I"), ("b", 60, "II")]

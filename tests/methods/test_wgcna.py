@@ -6,7 +6,6 @@ from genotell.methods.rows import unit_rows
 from genotell.methods.wgcna import overlap
 from genotell.methods.wgcna.aggregates import Aggregates
 from genotell.methods.wgcna.modules import find_modules, trim
-from genotell.methods.wgcna.tree import leaf_order
 
 
 def same_partition(first, second):
@@ -55,7 +54,6 @@ def test_planted_modules_are_found_among_noise(rng):
     found = find_modules(values)
 
     np.testing.assert_array_equal(found.labels, planted)
-    assert sorted(leaf_order(found.tree)) == list(range(460))
 
 
 def test_noise_and_degenerate_genes_give_no_modules(rng):

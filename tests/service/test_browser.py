@@ -322,6 +322,12 @@ def test_from_a_driver_to_its_module_and_its_methylation(demo, page):
 
 
 def test_from_networks_to_their_targets(demo, page, tmp_path):
+    open_run(demo, page, "wgcna")
+    bands = region(page, "Gene tree and modules").locator(".nsewdrag").last
+    size = bands.bounding_box()
+    bands.click(position={"x": 0.9 * size["width"], "y": 0.75 * size["height"]})
+    expect(page.get_by_role("heading", name=re.compile(r"^Module \d+$"))).to_be_visible()
+
     open_run(demo, page, "viper")
     region(page, "The most variable activities").locator(".nsewdrag").click()
     parts = page.get_by_role("region", name="Each target's contribution in ")

@@ -1,12 +1,14 @@
 """Chromium, for the tests that use the pages."""
 
 import contextlib
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 from tests.support.servers import program
 
 AXE = Path(__file__).parents[2] / "frontend/node_modules/axe-core/axe.min.js"
+_FAULT = re.compile("Content Security Policy|^WARN:")
 _RUN_AXE = """async (options) => {
     const passing = document.getAnimations().filter((each) => each instanceof CSSTransition);
     await Promise.allSettled(passing.map((each) => each.finished));
@@ -16,14 +18,14 @@ _RUN_AXE = """async (options) => {
 
 @contextlib.contextmanager
 def browser_page():
-    """A page that must end without a script error, or a breach of the content policy."""
+    """A page that must end with no script error, breach of the content policy or Plotly warning."""
     expect.set_options(timeout=180_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=program("chromium"))
         page = browser.new_page(viewport={"width": 1366, "height": 900})
         errors = []
         page.on("pageerror", errors.append)
-        page.on("console", lambda m: "Content Security Policy" in m.text and errors.append(m.text))
+        page.on("console", lambda message: _FAULT.search(message.text) and errors.append(message))
         page.set_default_timeout(180_000)
         yield page
         browser.close()

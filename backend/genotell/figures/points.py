@@ -17,11 +17,13 @@ import plotly.graph_objects as go
 import polars as pl
 
 from genotell.figures.genome import genome_axis
-from genotell.figures.style import COLOURS, GUIDE, MARK, MUTED, PALETTE, figure, plain
+from genotell.figures.style import COLOURS, GUIDE, MARK, MUTED, PALETTE, ROOMY, figure, plain
 from genotell.genome import Build
 from genotell.genome.coordinates import Chromosome, chromosomes
 
 EVENT_COLOURS = COLOURS | {"custom": PALETTE[7]}
+_CROWD = 2000
+_GRID = {"x": 500, "y": 200}
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
@@ -97,10 +99,11 @@ def event_violins(events: pl.DataFrame, *, value: str, weak: str) -> go.Figure:
     points = pl.concat(placed)
     names = [f"{plural(kind)} ({group.height:,})" for kind, group in groups.items()]
     return figure(
-        [*outlines, *_points(points, value, weak)],
+        [*outlines, *_points(_uncovered(points), value, weak)],
         annotations=_labels(points),
         xaxis={"tickvals": list(range(len(names))), "ticktext": names, "showgrid": False},
         yaxis_title=value,
+        margin=ROOMY,
     )
 
 
@@ -109,10 +112,11 @@ def event_scatter(
 ) -> go.Figure:
     """`y` against a column x."""
     plot = figure(
-        _points(events, titles[1], weak),
+        _points(_uncovered(events), titles[1], weak),
         annotations=_labels(events),
         xaxis_title=titles[0],
         yaxis_title=titles[1],
+        margin=ROOMY,
     )
     if diagonal:
         low = events.select("x", "y").to_numpy().min()
@@ -131,7 +135,21 @@ def genome_track(events: pl.DataFrame, build: Build, *, value: str, weak: str) -
         _points(points, value, weak),
         annotations=_labels(points),
         yaxis_title=value,
+        margin=ROOMY,
         **genome_axis(layout, f"Chromosome ({build})"),
+    )
+
+
+def _uncovered(points: pl.DataFrame) -> pl.DataFrame:
+    """Of a crowd, one point of each look in each cell of a grid that is finer than a marker."""
+    if points.height <= _CROWD:
+        return points
+    cells = [
+        ((pl.col(axis) - pl.min(axis)) / (pl.max(axis) - pl.min(axis)) * n).round()
+        for axis, n in _GRID.items()
+    ]
+    return points.filter(
+        pl.col("marked") | pl.struct(*cells, "alteration", "strong").is_last_distinct()
     )
 
 

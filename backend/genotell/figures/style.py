@@ -14,6 +14,8 @@ PALETTE = ("#0072B2", "#E69F00", "#009E73", "#BB5588", "#56B4E9", "#D55E00", "#F
 MUTED = "#98A1AB"
 MARK = PALETTE[3]
 GUIDE = {"color": MUTED, "width": 1, "dash": "dot"}
+ROOMY = {"l": 64, "r": 16, "t": 44, "b": 56}
+"""Margins for plots of many points. If a label needs more room, Plotly draws everything again."""
 
 _GRID = "rgba(134, 142, 150, 0.2)"
 _AXIS = {

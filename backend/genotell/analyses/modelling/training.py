@@ -1,5 +1,6 @@
 """Training on a cohort as independent units of work, and putting their results together."""
 
+import threading
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,13 +12,14 @@ from genotell.analyses.pipeline import Job, Plan
 from genotell.data.model import ModelPart, PerEvent
 from genotell.data.predictors import Packed
 from genotell.methods.engine.fitting import Checks, Tested, distinct_rows, fit_each, fit_engine
-from genotell.methods.engine.problem import Fold, Frame
+from genotell.methods.engine.problem import Fold, Frame, Problem
 from genotell.methods.learners.tuning import Recipe, with_effects
 
 _ENGINE_SECONDS_PER_VALUE = 2e-7
 _SECONDS_PER_UNIT = 8
 _MOST_PER_UNIT = 500
 _PUBLISHED_TUNING_FOLDS = 10
+_latest = threading.local()
 
 
 @dataclass(frozen=True)
@@ -101,7 +103,7 @@ def plan_of(units: list[Unit]) -> Plan:
 def train(job: Job[Any], cohort: Cohort, unit: Unit) -> Trained:
     """Do one unit."""
     problem, checks = cohort.problem, unit.round.checks
-    fold = Fold(problem, unit.round.held_out)
+    fold = _fold(problem, unit.round.held_out)
     checks = replace(checks, decoys=checks.decoys and unit.is_first)
     if unit.recipe is None:
         parts, tested = fit_engine(problem, fold, checks)
@@ -117,6 +119,15 @@ def train(job: Job[Any], cohort: Cohort, unit: Unit) -> Trained:
     if not unit.round.is_saved:
         return Trained(tested, distances, None, [])
     return Trained(tested, distances, fold.frame() if unit.is_first else None, parts)
+
+
+def _fold(problem: Problem, held_out: np.ndarray) -> Fold:
+    """The units of a fold come in a row, so each of a stage's threads keeps its latest."""
+    if getattr(_latest, "key", None) != (key := (id(problem), held_out.tobytes())):
+        vars(_latest).clear()  # frees its copy of the cohort before the next is made
+        _latest.fold, _latest.key = Fold(problem, held_out), key
+    fold: Fold = _latest.fold
+    return fold
 
 
 def out_of_fold(cohort: Cohort, done: list[tuple[Unit, Trained]]) -> np.ndarray:

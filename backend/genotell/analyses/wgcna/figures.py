@@ -13,7 +13,7 @@ from genotell.figures.networks import MODE_COLOURS, similar_together
 from genotell.figures.style import MARK, MUTED, PALETTE, empty, figure, level
 
 _MOST_MODULES = 60
-_BY_PALETTE = {"colorscale": PALETTE, "cmin": 0, "cmax": len(PALETTE) - 1, "line_width": 0}
+_BAND_TICKS = {"tickvals": [0, 1], "ticktext": ["Module", "Cut"]}
 
 
 def fit(result: Result, view: ModuleView) -> go.Figure:
@@ -48,43 +48,38 @@ def _by_power(result: Result, column: str, title: str) -> go.Figure:
 def tree(result: Result, view: ModuleView) -> go.Figure:
     """The dendrogram, over bands for its clusters and the final modules."""
     nodes = result.table("tree").collect()
-    hang = 0.04 * (pl.col("parent_height").max() - pl.col("parent_height").min())
-    nodes = nodes.with_columns(
-        pl.col("height").fill_null(pl.col("parent_height") - hang), gap=np.nan
-    )
-    x, y = (
-        np.column_stack([nodes[name] for name in names]).astype(np.float32).ravel()
-        for names in (
-            ("x", "x", "parent_x", "gap"),
-            ("height", "parent_height", "parent_height", "gap"),
-        )
-    )
-    line = {"color": MUTED, "width": 0.6}
-    traces = [go.Scatter(x=x, y=y, mode="lines", line=line, hoverinfo="skip")]
+    top = pl.col("parent_height")
+    bottom = pl.col("height").fill_null(top - 0.04 * (top.max() - top.min()))
+    # One path, as a browser is slow to draw a line for each of many thousand branches.
+    branch = pl.format("M{},{}V{}H{}", "x", bottom.round(5), top.round(5), "parent_x")
+    path = nodes.select(branch.str.join()).item()
     leaves = nodes.drop_nulls("module").sort("x")
-    for band in ("module", "cut"):
-        runs = leaves[band].rle().struct.unnest().with_columns(end=pl.col("len").cum_sum())
-        runs = runs.filter(pl.col("value") > 0)
-        traces.append(
-            go.Bar(
-                y=[band.capitalize()] * runs.height,
-                x=runs["len"].to_numpy(),
-                base=(runs["end"] - runs["len"] - 0.5).to_numpy(),
-                orientation="h",
-                yaxis="y2",
-                marker={"color": (runs["value"].to_numpy() - 1) % len(PALETTE), **_BY_PALETTE},
-                hovertext=runs["value"].to_list(),
-                hovertemplate="%{y} %{hovertext}<extra></extra>",
-                customdata=runs.select("value").rows() if band == "module" else None,
-            )
-        )
+    bands = _band(leaves["module"], 0), _band(leaves["cut"], 1).update(hoverinfo="skip")
     return figure(
-        traces,
+        [go.Scatter(x=[], y=[]), *bands],  # the empty trace gives the path its axes
+        shapes=[{"type": "path", "path": path, "line": {"color": MUTED, "width": 0.6}}],
         xaxis={"visible": False, "range": [-1, leaves.height]},
         yaxis={"title": "1 − topological overlap", "domain": [0.2, 1]},
-        yaxis2={"domain": [0, 0.17], "showgrid": False},
-        barmode="overlay",
-        showlegend=False,
+        yaxis2={"domain": [0, 0.17], "showgrid": False} | _BAND_TICKS,
+    )
+
+
+def _band(labels: pl.Series, row: int) -> go.Heatmap:
+    """A strip with a cell for each run of genes that share a label, blank where that is 0."""
+    lengths, values = labels.rle().struct.unnest().to_numpy().T
+    return go.Heatmap(
+        x=np.r_[0, lengths.cumsum()] - 0.5,
+        y=[row - 0.4, row + 0.4],
+        z=np.where(values, (values - 1) % len(PALETTE), np.nan)[None].astype(np.float32),
+        customdata=values[None, :, None].tolist(),
+        yaxis="y2",
+        colorscale=PALETTE,
+        zmin=0,
+        zmax=len(PALETTE) - 1,
+        showscale=False,
+        hoverongaps=False,
+        hovertext=[[f"Module {value}" for value in values]],
+        hoverinfo="text",
     )
 
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 import polars as pl
+from scipy.cluster.hierarchy import leaves_list
 
 from genotell.analyses.wgcna import N_HUBS
 from genotell.methods.coexpression import Cohort
 from genotell.methods.rows import unit_rows
 from genotell.methods.significance import benjamini_hochberg
 from genotell.methods.wgcna.modules import Modules
-from genotell.methods.wgcna.tree import leaf_order
 
 _LINKS_PER_GENE = 3
 _MIN_KNOWN = 10
@@ -85,7 +85,7 @@ def tree(found: Modules) -> pl.DataFrame:
     """Every leaf and merge with its place in a drawing, and that of the merge above it."""
     n, children = found.labels.size, found.tree[:, :2].astype(int)
     x, parent = np.empty(2 * n - 1), np.full(2 * n - 1, 2 * n - 2)
-    x[leaf_order(found.tree)] = np.arange(n)
+    x[leaves_list(found.tree)] = np.arange(n)
     for node, (left, right) in enumerate(children.tolist(), n):
         x[node], parent[left], parent[right] = (x[left] + x[right]) / 2, node, node
     height = np.r_[np.full(n, np.nan), found.tree[:, 2]]

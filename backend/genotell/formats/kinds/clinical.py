@@ -11,7 +11,7 @@ from genotell.formats.kinds.lists import is_list, read_names
 from genotell.formats.matrices.layout import feature_likeness
 from genotell.formats.source import Source
 from genotell.formats.text.lines import lines
-from genotell.formats.text.numbers import MISSING, NUMBER, is_missing, looks_numeric
+from genotell.formats.text.numbers import MISSING, NUMBER, TOTAL, is_missing, looks_numeric
 from genotell.formats.text.records import with_numbers
 from genotell.formats.text.table import Table
 
@@ -109,7 +109,8 @@ def _key(table: Table) -> int:
 def _named_rows(table: Table, **more: int) -> pl.DataFrame:
     if (patient := table.find(*_PATIENT)) not in (None, key := _key(table)):
         more["patient"] = patient or 0
-    if not (rows := table.columns(sample=key, **more).filter(~is_missing(pl.col("sample")))).height:
+    is_named = ~is_missing(pl.col("sample")) & ~pl.col("sample").str.contains(TOTAL)
+    if not (rows := table.columns(sample=key, **more).filter(is_named)).height:
         raise table.source.error("no row names a sample.", code="empty_file")
     return rows
 

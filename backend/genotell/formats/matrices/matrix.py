@@ -15,12 +15,12 @@ from genotell.formats.matrices.dialects import find_layout
 from genotell.formats.matrices.layout import Layout, is_row_numbers
 from genotell.formats.source import Source
 from genotell.formats.text.lines import Block
-from genotell.formats.text.numbers import BadNumberError, is_missing, parse_joined
+from genotell.formats.text.numbers import TOTAL, BadNumberError, is_missing, parse_joined
 from genotell.formats.text.records import decimal_mark
 from genotell.formats.text.table import Table
 from genotell.genome.names import as_short_date, identify
 
-_NOT_GENES = r"^(__|N_(unmapped|multimapping|noFeature|ambiguous)$)|(?i)^(grand )?total$"
+_NOT_GENES = rf"^(__|N_(unmapped|multimapping|noFeature|ambiguous)$)|{TOTAL}"
 _AMBIGUOUS_DATE = r"(?i)^0?([12])-Mar$"
 _MOUSE_ONLY = r"^ENSMUS|\dRik\d?$|^Gm\d{3,}$|^Trp53$|^Olfr\d|^Zfp\d{3}|^H2-|^Ly6[acf]\d?$|^Mup\d"
 _CHARS_TO_SAMPLE = 100_000

@@ -11,6 +11,8 @@ from genotell.data.kinds import DecimalMark
 _TRUTH = {"TRUE": "1", "FALSE": "0"}
 MISSING = ["", "NA", "N/A", "#N/A", "NAN", "NULL", "NONE", "-", "."]
 NUMBER = r"[-+−]?(\d[\d., '’\xa0\u202f]*|[.,]\d+)([eE][-+]?\d+)?"
+TOTAL = r"(?i)^(grand )?total$"
+"""What a spreadsheet calls the row that sums up the others."""
 _SWAP = str.maketrans(".,", ",.")
 _NUMERIC = re.compile(NUMBER)
 _THOUSANDS = r"^[-+]?[1-9]\d{{0,2}}([{marks}]\d{{3}})+({decimal}\d*)?$"

@@ -17,10 +17,10 @@ def decompose(z: np.ndarray, rank: int | None = None) -> tuple[np.ndarray, np.nd
     truncated, because the exact cost is cubic.
     """
     if not _is_truncated(z):
-        return _exactly(z, rank)
+        return decompose_exactly(z, rank)
     # A ridge hardly needs its weak components, but the few that are asked for should be right.
     span = _leading_span(z, (rank or _TRUNCATED_RANK) + _SPARE, n_rounds=2 if rank else 1)
-    genes, values, within = _exactly(z @ span, rank or _TRUNCATED_RANK)
+    genes, values, within = decompose_exactly(z @ span, rank or _TRUNCATED_RANK)
     return genes, values, within @ span.T
 
 
@@ -40,9 +40,10 @@ def _leading_span(z: np.ndarray, size: int, *, n_rounds: int) -> np.ndarray:
     return np.linalg.qr(span.T).Q
 
 
-def _exactly(z: np.ndarray, rank: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def decompose_exactly(z: np.ndarray, rank: int | None) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """`decompose`, at any size."""
     if z.shape[0] < z.shape[1]:
-        samples, values, genes = _exactly(z.T, rank)
+        samples, values, genes = decompose_exactly(z.T, rank)
         return genes, values, samples
     squares, vectors = np.linalg.eigh((z.T @ z).astype(np.float64))
     order = np.flatnonzero(squares > 1e-6 * squares[-1])[::-1][:rank]

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import fastcluster
 import numpy as np
 
+from genotell.methods.engine.ridge import decompose_exactly
 from genotell.methods.regulons import Regulons
 from genotell.methods.rows import unit_rows
 from genotell.methods.wgcna import overlap as network
@@ -87,11 +88,7 @@ def find_modules(
 
 def eigengene(members: np.ndarray) -> np.ndarray:
     """The first right singular vector of standardised genes, signed to follow their mean."""
-    if len(members) < members.shape[1]:
-        vector = np.linalg.eigh(members @ members.T).eigenvectors[:, -1] @ members
-        vector /= np.linalg.norm(vector)
-    else:
-        vector = np.linalg.eigh(members.T @ members).eigenvectors[:, -1]
+    vector = decompose_exactly(members, 1)[2][0]
     return vector if vector @ members.sum(axis=0) >= 0 else -vector
 
 

@@ -44,18 +44,6 @@ def average_linkage(overlap: np.ndarray) -> np.ndarray:
     return tree
 
 
-def leaf_order(tree: np.ndarray) -> np.ndarray:
-    """The genes from left to right."""
-    n, children = len(tree) + 1, tree[:, :2].astype(int).tolist()
-    leaves, waiting = [], [2 * n - 2]
-    while waiting:
-        if (node := waiting.pop()) < n:
-            leaves.append(node)
-        else:
-            waiting += reversed(children[node - n])
-    return np.array(leaves)
-
-
 def by_size(labels: np.ndarray) -> np.ndarray:
     """Renumber clusters from 1, the largest first. 0 stays 0.
 

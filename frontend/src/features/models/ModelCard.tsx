@@ -26,7 +26,7 @@ export const useCards = (projectId: string) =>
 
 export function ModelActions({ dataset: { id, project_id } }: { dataset: Dataset }) {
   return (
-    <Group gap="xs" wrap="nowrap" justify="flex-end">
+    <Group gap="xs" wrap="nowrap">
       <ButtonLink {...formLink(project_id, "predict", { model: id })} size="xs" variant="light">
         Predict
       </ButtonLink>

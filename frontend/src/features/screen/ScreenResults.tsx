@@ -59,7 +59,7 @@ export function ScreenResults({ run }: { run: Run }) {
         name="auroc"
         height={420}
         title="How well expression predicts each event"
-        about="Each point is one alteration of one gene; 0.5 is chance and 1 is perfect. Click a point for its details."
+        about="Each point is one alteration of one gene; 0.5 is chance and 1 is perfect. Of points that cover each other, one is drawn. Click it for its details."
       />
       <Figure
         {...figure}
