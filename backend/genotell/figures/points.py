@@ -16,14 +16,13 @@ import numpy as np
 import plotly.graph_objects as go
 import polars as pl
 
+from genotell.figures.crowds import uncovered
 from genotell.figures.genome import genome_axis
 from genotell.figures.style import COLOURS, GUIDE, MARK, MUTED, PALETTE, ROOMY, figure, plain
 from genotell.genome import Build
 from genotell.genome.coordinates import Chromosome, chromosomes
 
 EVENT_COLOURS = COLOURS | {"custom": PALETTE[7]}
-_CROWD = 2000
-_GRID = {"x": 500, "y": 200}
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 
 
@@ -141,16 +140,7 @@ def genome_track(events: pl.DataFrame, build: Build, *, value: str, weak: str) -
 
 
 def _uncovered(points: pl.DataFrame) -> pl.DataFrame:
-    """Of a crowd, one point of each look in each cell of a grid that is finer than a marker."""
-    if points.height <= _CROWD:
-        return points
-    cells = [
-        ((pl.col(axis) - pl.min(axis)) / (pl.max(axis) - pl.min(axis)) * n).round()
-        for axis, n in _GRID.items()
-    ]
-    return points.filter(
-        pl.col("marked") | pl.struct(*cells, "alteration", "strong").is_last_distinct()
-    )
+    return uncovered(points, "alteration", "strong", "marked", grid=(500, 200))
 
 
 def _points(points: pl.DataFrame, value: str, weak: str) -> list[go.Scatter]:

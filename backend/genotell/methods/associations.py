@@ -12,8 +12,6 @@ from scipy.special import chdtrc, stdtr
 
 from genotell.methods.rows import centred
 
-Z_95 = 1.959964
-
 
 class Outcome(NamedTuple):
     """NaN where there was nothing to test."""

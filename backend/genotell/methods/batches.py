@@ -10,12 +10,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from genotell.errors import InputError
+from genotell.methods.blocks import row_blocks
 
 Covariates = Mapping[str, np.ndarray]
 
 # Beyond this, a covariate's effect is estimated twenty times less precisely than without batches.
 _CONFOUNDED = 0.95
-_BLOCK_CELLS = 2**17
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def batch_anova(
     columns = np.column_stack([np.ones(len(batches)), protected, indicators[:, 1:]])
     basis = np.linalg.qr(columns)[0]
     total, explained = np.empty(len(values)), np.empty((len(values), basis.shape[1]))
-    for block in _blocks(values):
+    for block in row_blocks(*values.shape):
         # Taking off a gene's first value makes a constant gene exactly zero.
         shifted = np.subtract(values[block], values[block, :1], dtype=np.float64)
         total[block], explained[block] = np.vecdot(shifted, shifted), np.square(shifted @ basis)
@@ -85,7 +85,7 @@ def combat(
     solver, firsts = np.linalg.pinv(design).T, np.unique(codes, return_index=True)[1]
     coefficients = np.empty((len(values), design.shape[1]))
     squares, movable = np.empty((len(values), len(levels))), np.empty(len(values), bool)
-    for block in _blocks(values):
+    for block in row_blocks(*values.shape):
         part = values[block].astype(np.float64)
         coefficients[block] = part @ solver
         squares[block] = np.square(part - coefficients[block] @ design.T) @ indicators
@@ -115,7 +115,7 @@ def combat(
 
     adjusted = np.empty_like(values)
     offset = baseline * (1 - scale) - shift * scale
-    for block in _blocks(values):
+    for block in row_blocks(*values.shape):
         factor = scale[block][:, codes]
         part = values[block] * factor + offset[block][:, codes]
         adjusted[block] = (
@@ -202,9 +202,3 @@ def _basis(columns: np.ndarray) -> np.ndarray:
 def _overlap(indicators: np.ndarray, basis: np.ndarray) -> float:
     cosines = (indicators / np.sqrt(indicators.sum(axis=0))).T @ basis
     return float(np.linalg.svdvals(cosines).max(initial=0) ** 2)
-
-
-def _blocks(values: np.ndarray) -> list[slice]:
-    """Runs of genes that fit the processor's cache."""
-    step = _BLOCK_CELLS // values.shape[1] + 1
-    return [slice(start, start + step) for start in range(0, len(values), step)]

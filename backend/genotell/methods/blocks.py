@@ -15,13 +15,13 @@ F = TypeVar("F", bound=Callable[..., np.ndarray])
 _CELLS = 100_000
 
 
-def row_blocks(n_rows: int, width: int, *, least: int = 1) -> list[slice]:
+def row_blocks(n_rows: int, width: int, *, least: int = 1, cells: int = _CELLS) -> list[slice]:
     """Runs of `least` rows or more that cover a matrix. An empty one has one, which is empty.
 
     >>> row_blocks(3, 50_000)
     [slice(0, 2, None), slice(2, 3, None)]
     """
-    step = max(_CELLS // max(width, 1), least)
+    step = max(cells // max(width, 1), least)
     return [slice(first, min(first + step, n_rows)) for first in range(0, max(n_rows, 1), step)]
 
 

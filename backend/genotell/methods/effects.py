@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from genotell.errors import InputError
+from genotell.methods.blocks import row_blocks
 from genotell.methods.rows import centred
 
 _VALUES_AT_ONCE = 500_000
@@ -43,9 +44,8 @@ def effects_on_expression(
 
     shared = np.empty((0, expression.shape[1])) if covariates is None else covariates
     found = np.empty((5, len(expression)))
-    step = max(1, _VALUES_AT_ONCE // (expression.shape[1] * (len(shared) + 3)))
-    for start in range(0, len(expression), step):
-        rows = slice(start, start + step)
+    width = expression.shape[1] * (len(shared) + 3)
+    for rows in row_blocks(len(expression), width, cells=_VALUES_AT_ONCE):
         found[:, rows] = _regress(
             expression[rows], predictor[rows], None if other is None else other[rows], shared
         )

@@ -7,11 +7,10 @@ import numpy as np
 
 from genotell.data.datasets import varies
 from genotell.data.kinds import LINEAR_UNITS, Units
-from genotell.methods.engine.scaling import align, fit_scaling
+from genotell.methods.engine.scaling import MEASURED_SHARE, align, fit_scaling
 from genotell.methods.rows import row_medians
 
 _GENES_TO_SHOW_DEPTH = 100
-_MEASURED_SHARE = 0.8
 
 
 def fit_levels(values: np.ndarray, units: Units) -> tuple[np.ndarray, np.ndarray]:
@@ -20,7 +19,7 @@ def fit_levels(values: np.ndarray, units: Units) -> tuple[np.ndarray, np.ndarray
         rows, scaling = fit_scaling(values, units)
         return rows, scaling.reference
     is_varied = varies(values, axis=1)
-    rows = np.flatnonzero(is_varied & (np.isfinite(values).mean(axis=1) >= _MEASURED_SHARE))
+    rows = np.flatnonzero(is_varied & (np.isfinite(values).mean(axis=1) >= MEASURED_SHARE))
     return rows, np.full(rows.size, np.nan, np.float32)
 
 

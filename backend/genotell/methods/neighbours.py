@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genotell.methods.blocks import row_blocks
+
 OUTLIER_SCORE = 3.5
 DUPLICATE_RATIO = 0.5
 NEIGHBOURHOOD = 3
@@ -27,11 +29,9 @@ def nearest_samples(points: np.ndarray, k: int) -> Neighbours:
     n = len(points)
     norms = np.vecdot(points, points)
     index, squares = np.empty((n, k), np.int32), np.empty((n, k))
-    step = _BLOCK_CELLS // n + 1
-    for start in range(0, n, step):
-        block = slice(start, start + step)
+    for block in row_blocks(n, n, cells=_BLOCK_CELLS):
         among = norms - 2 * (points[block] @ points.T)
-        np.fill_diagonal(among[:, start:], np.inf)
+        np.fill_diagonal(among[:, block], np.inf)
         index[block] = np.argpartition(among, k - 1, axis=1)[:, :k]
         squares[block] = np.take_along_axis(among, index[block], axis=1) + norms[block, None]
     order = np.lexsort((index, squares))

@@ -3,7 +3,8 @@
 import numpy as np
 import polars as pl
 
-from genotell.methods.associations import Z_95, pool
+from genotell.methods.associations import pool
+from genotell.methods.ranking import Z_95
 from genotell.methods.significance import q_values_by_family
 
 _IS_CORRELATION = pl.col("test").is_in(["pearson", "spearman"])

@@ -9,11 +9,12 @@ import polars as pl
 from genotell.analyses.overview import OverviewView
 from genotell.analyses.result import Result
 from genotell.errors import NotFoundError
+from genotell.figures.crowds import uncovered
 from genotell.figures.groups import coloured_points, group_colours, group_outlines
 from genotell.figures.oncoprint import oncoprint_figure
 from genotell.figures.panels import on_panel, side_by_side
 from genotell.figures.points import spread_sideways
-from genotell.figures.style import COLOURS, MARK, MUTED, empty, figure, plain
+from genotell.figures.style import COLOURS, MARK, MUTED, ROOMY, empty, figure, plain
 
 _OWN_COLOURS = ("cohort", "tissue", "flag", "library_size")
 _MEASURES = {
@@ -70,6 +71,7 @@ def _map(result: Result, view: OverviewView, prefix: str, axes: list[dict[str, A
         xaxis=axes[0],
         yaxis=axes[1],
         legend=upright if len(traces) > 6 else {},
+        margin=ROOMY,
     )
 
 
@@ -94,7 +96,10 @@ def quality(result: Result, view: OverviewView) -> go.Figure:
             "symbol": "diamond",
             "line": {"color": "white", "width": 1},
         }
-        layers = [(own, {"color": own["colour"][0], "size": 4, "opacity": 0.6}) for own in columns]
+        layers = [
+            (uncovered(own, grid=(80, 100)), {"color": own["colour"][0], "size": 4, "opacity": 0.6})
+            for own in columns
+        ]
         traces += [
             go.Scatter(
                 x=points["x"].cast(pl.Float32).to_numpy(),

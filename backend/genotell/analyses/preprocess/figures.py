@@ -8,6 +8,7 @@ import polars as pl
 
 from genotell.analyses.declaration import View
 from genotell.analyses.result import Result
+from genotell.figures.crowds import CROWD
 from genotell.figures.groups import coloured_points
 from genotell.figures.panels import on_panel, side_by_side
 from genotell.figures.style import COLOURS, MUTED, PALETTE, empty, figure, plain
@@ -43,7 +44,8 @@ def distributions(result: Result, view: View) -> go.Figure:
                     x0=1,
                     text=names,
                     hovertemplate=f"%{{text}}<br>{name} %{{y:.2f}}<extra></extra>",
-                    mode="markers",
+                    mode="lines" if len(order) > CROWD else "markers",
+                    line={"color": colour, "width": 1},
                     marker={"color": colour, "size": 4 if len(order) > 50 else 7},
                     name=name,
                     legendgroup=name,

@@ -16,13 +16,12 @@ from genotell.methods.coexpression import Cohort, prepare_cohort
 from genotell.methods.rows import mean_and_sd
 from genotell.methods.vst import apply_vst, fit_vst
 from genotell.methods.wgcna.aggregates import Aggregates
-from genotell.methods.wgcna.modules import Modules, find_modules, gigabytes_needed
+from genotell.methods.wgcna.modules import PUBLISHED_POWER, Modules, find_modules, gigabytes_needed
 from genotell.methods.wgcna.overlap import GOOD_FIT
 
 WgcnaJob = Job[WgcnaParameters]
 
 MIN_SAMPLES = 10
-_PUBLISHED_POWER = 6
 _GIANT = 0.3
 
 
@@ -34,7 +33,7 @@ def run(job: WgcnaJob) -> Findings:
     is_published = options.protocol == "published"
     found = find_modules(
         cohort.values,
-        power=options.power or (_PUBLISHED_POWER if is_published else None),
+        power=options.power or (PUBLISHED_POWER if is_published else None),
         signed=options.signed,
         min_size=options.min_size,
         deep_split=options.deep_split,

@@ -5,6 +5,8 @@ A lasso that stops at ten drivers has shrunk their weights too far to predict we
 
 import numpy as np
 
+from genotell.methods.blocks import row_blocks
+
 # The ridge penalty, as the number of samples that would speak for a weight of zero.
 PRIOR_SAMPLES = 15
 _VALUES_AT_ONCE = 60_000
@@ -20,10 +22,9 @@ def refitted_paths(
     drivers in order of entry (modules × `most`), and the ridge weights of the first one, the first
     two and so on (modules × steps × `most`).
     """
-    step = max(1, _VALUES_AT_ONCE // len(gram))
     parts = [
-        _trace(gram, covariances[start : start + step], PRIOR_SAMPLES / n_samples, most)
-        for start in range(0, len(covariances), step)
+        _trace(gram, covariances[modules], PRIOR_SAMPLES / n_samples, most)
+        for modules in row_blocks(*covariances.shape, cells=_VALUES_AT_ONCE)
     ]
     drivers, weights = zip(*parts, strict=True)
     return np.concatenate(drivers), np.concatenate(weights)

@@ -13,7 +13,6 @@ MIN_TARGETS = 10
 _INFERRED_GENES = 5000
 _RESAMPLES = 5
 _P_VALUE = 1e-5
-_PUBLISHED_POWER = 6
 
 
 @dataclass(frozen=True)
@@ -99,10 +98,10 @@ def infer_regulons(z: np.ndarray, sd: np.ndarray, symbols: pl.Series) -> Members
 
 def infer_modules(z: np.ndarray, sd: np.ndarray, *, is_published: bool) -> Membership:
     """WGCNA of the genes that vary most. The study did not turn anticorrelated members over."""
-    from genotell.methods.wgcna.modules import find_modules
+    from genotell.methods.wgcna.modules import PUBLISHED_POWER, find_modules
 
     rows = largest_rows(sd, _INFERRED_GENES)
-    found = find_modules(z[rows], power=_PUBLISHED_POWER if is_published else None)
+    found = find_modules(z[rows], power=PUBLISHED_POWER if is_published else None)
     edges = pl.DataFrame({"target": rows, "module": found.labels, "kme": found.kme})
     return Membership.of(
         edges.filter(pl.col("module") > 0)

@@ -16,7 +16,7 @@ _CLIP = 2.5
 _ANCHORS = 2000
 _EXPRESSED_CPM = 0.5
 _EXPRESSED_SHARE = 0.05
-_MEASURED_SHARE = 0.8
+MEASURED_SHARE = 0.8
 
 
 def fit_scaling(values: np.ndarray, units: Units) -> tuple[np.ndarray, Scaling]:
@@ -37,7 +37,7 @@ def fit_and_standardise(values: np.ndarray, units: Units) -> tuple[np.ndarray, S
     @by_blocks
     def is_usable(block: np.ndarray) -> np.ndarray:
         usable = varies(block, axis=1)
-        usable &= _shares(np.isfinite(block)) >= _MEASURED_SHARE
+        usable &= _shares(np.isfinite(block)) >= MEASURED_SHARE
         if units in LINEAR_UNITS:
             usable &= _shares(block > _EXPRESSED_CPM * millions) >= _EXPRESSED_SHARE
         return usable

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from genotell.methods.blocks import row_blocks
+
 MOST_STATES = 3
 _LEAST_GAP = 0.10
 _MOST_ROUNDS = 100
@@ -44,12 +46,13 @@ def fit_mixtures(beta_values: np.ndarray) -> Mixtures:
     best = Mixtures(
         weight, a, b, np.full(n_genes, -np.inf), np.full((n_genes, n_samples), -1, np.int8)
     )
-    step = max(1, _VALUES_AT_ONCE // n_samples)
     genes = np.arange(n_genes)
     for k in range(1, MOST_STATES + 1):
+        if not genes.size:
+            break
         accepted = np.zeros(n_genes, bool)
-        for start in range(0, genes.size, step):
-            rows = genes[start : start + step]
+        for block in row_blocks(genes.size, n_samples, cells=_VALUES_AT_ONCE):
+            rows = genes[block]
             fit = _fit(_inside(beta_values[rows]), k)
             cost = 1.5 * np.log(np.count_nonzero(fit.classes >= 0, axis=1))
             better = fit.log_likelihood - cost > best.log_likelihood[rows]

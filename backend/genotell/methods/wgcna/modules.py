@@ -13,6 +13,7 @@ from genotell.methods.rows import unit_rows
 from genotell.methods.wgcna import overlap as network
 from genotell.methods.wgcna.tree import average_linkage, by_size, hybrid_cut
 
+PUBLISHED_POWER = 6
 _CORE_KME = 0.5
 _MIN_KME = 0.3
 _REASSIGN_RATIO = 1e-6
