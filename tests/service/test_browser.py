@@ -234,9 +234,10 @@ def test_the_report_opens_without_the_service(demo, tmp_path):
 
 
 def open_run(demo, page, kind, query=""):
-    """Go to the demo's first run of a kind."""
+    """Go to the demo's first run of a kind, and return its id."""
     run = [run for run in demo.runs if run["kind"] == kind][-1]
     page.goto(f"{demo.url}{demo.path}/runs/{run['id']}{query}")
+    return run["id"]
 
 
 def row(page, section, text):
@@ -322,11 +323,13 @@ def test_from_a_driver_to_its_module_and_its_methylation(demo, page):
 
 
 def test_from_networks_to_their_targets(demo, page, tmp_path):
-    open_run(demo, page, "wgcna")
-    bands = region(page, "Gene tree and modules").locator(".nsewdrag").last
+    run = open_run(demo, page, "wgcna")
+    leaves = pl.DataFrame(demo.get(f"/runs/{run}/tables/tree")["rows"]).drop_nulls("module")
+    share = leaves.filter(module=1)["x"].median() / leaves.height
+    bands = region(page, "Gene tree and modules").locator(".nsewdrag[data-subplot=xy2]")
     size = bands.bounding_box()
-    bands.click(position={"x": 0.9 * size["width"], "y": 0.75 * size["height"]})
-    expect(page.get_by_role("heading", name=re.compile(r"^Module \d+$"))).to_be_visible()
+    bands.click(position={"x": share * size["width"], "y": 0.75 * size["height"]})
+    expect(page.get_by_role("heading", name="Module 1", exact=True)).to_be_visible()
 
     open_run(demo, page, "viper")
     region(page, "The most variable activities").locator(".nsewdrag").click()

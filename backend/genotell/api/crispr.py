@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Query
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from genotell.analyses.crispr_screen.parameters import Labelling
 from genotell.api.dependencies import SignedIn
@@ -14,6 +14,8 @@ router = APIRouter(tags=["Datasets"])
 
 class LabelsRequest(Labelling):
     """Dataset ids and parameters, as for a CRISPR screen."""
+
+    model_config = ConfigDict(defer_build=False)  # or pydantic warns at the first request
 
     cells: str
     clinical: list[str] = Field([], max_length=20)

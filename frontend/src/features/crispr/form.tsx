@@ -93,7 +93,7 @@ export function ControlsByBatch({ draft }: { draft: Draft }) {
   const { control = [], batch_column, min_cells = MIN_CELLS } = draft.parameters;
   if (![control].flat().length || !(data || error)) return null;
   const statuses = Object.entries(data?.statuses ?? {}).map(([why, n]) => `${why}: ${count(n)}`);
-  const head = ["Batch", "Cells", "Controls", "Control guides", ""];
+  const head = ["Batch", "Cells", "Controls", "Control guides", "Note"];
   const body = data?.batches.map(({ batch, n_cells, n_controls, n_control_guides }) => [
     batch ?? "All cells",
     ...[n_cells, n_controls, n_control_guides].map(count),

@@ -67,6 +67,8 @@ function outcome({ kind, record, status, queue_position }: Run): string {
   return designOf(kind).outcome?.(record.summary) ?? plain.slice(0, 3).join(", ");
 }
 
+const ONE_LINE = { whiteSpace: "nowrap" } as const;
+
 function RunRow({ run }: { run: Run }) {
   const analyses = useAnalyses().data;
   return (
@@ -84,8 +86,8 @@ function RunRow({ run }: { run: Run }) {
         </Text>
         {isActive(run) && <Progress size="xs" value={100 * run.progress} aria-label="Progress" />}
       </Table.Td>
-      <Table.Td>{moment(run.created_at)}</Table.Td>
-      <Table.Td>
+      <Table.Td style={ONE_LINE}>{moment(run.created_at)}</Table.Td>
+      <Table.Td style={ONE_LINE}>
         {run.started_at && run.finished_at && duration(run.started_at, run.finished_at)}
       </Table.Td>
     </Table.Tr>
