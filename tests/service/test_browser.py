@@ -324,8 +324,9 @@ def test_from_a_driver_to_its_module_and_its_methylation(demo, page):
 
 def test_from_networks_to_their_targets(demo, page, tmp_path):
     run = open_run(demo, page, "wgcna")
-    leaves = pl.DataFrame(demo.get(f"/runs/{run}/tables/tree")["rows"]).drop_nulls("module")
-    share = leaves.filter(module=1)["x"].median() / leaves.height
+    leaves = demo.get(f"/runs/{run}/tables/tree", where="module:1", sort="x")["rows"]
+    n_genes = demo.get(f"/runs/{run}")["record"]["summary"]["n_genes"]
+    share = leaves[len(leaves) // 2]["x"] / n_genes
     bands = region(page, "Gene tree and modules").locator(".nsewdrag[data-subplot=xy2]")
     size = bands.bounding_box()
     bands.click(position={"x": share * size["width"], "y": 0.75 * size["height"]})
