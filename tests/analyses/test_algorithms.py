@@ -140,3 +140,19 @@ genotell.screen(*sys.argv[1:], genes="TP53", algorithm="lda", folds=3, audit=Fal
     printed = subprocess.check_output(command, env=os.environ | {"OPENBLAS_NUM_THREADS": "2"})
 
     assert set(printed.split()) == {b"1"}
+
+
+def test_the_learners_libraries_are_loaded_before_threads_could_race_for_them(files):
+    script = """
+import sys, threading, genotell
+
+def note(event, given):
+    if event == "import" and threading.current_thread() is not threading.main_thread():
+        print(given[0].partition(".")[0])
+
+sys.addaudithook(note)
+genotell.compare_algorithms(*sys.argv[1:], algorithms="gbm,lda", max_events=2, folds=3, threads=2)
+"""
+    command = [sys.executable, "-c", script, files["expression"], files["mutations"]]
+
+    assert not {b"sklearn", b"lightgbm"} & set(subprocess.check_output(command).split())

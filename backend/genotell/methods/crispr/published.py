@@ -3,12 +3,10 @@
 import numpy as np
 
 from genotell.methods.folds import assign_folds
-from genotell.methods.learners.algorithms import ALGORITHMS
 from genotell.methods.learners.scoring import output
-from genotell.methods.learners.trees import gbm
+from genotell.methods.learners.tuning import algorithm_named
 from genotell.methods.ranking import aurocs
 
-_GRID = ALGORITHMS["gbm"].grid
 _TUNING_FOLDS = 10
 _PARTS = 4
 
@@ -27,16 +25,18 @@ def split_aurocs(
         train_x, train_y = x[~is_test], y[~is_test]
         if tune_each or setting is None:
             setting = _tune(train_x, train_y, seed, own)
-        (model,) = gbm(train_x, train_y, [setting], seed)
+        (model,) = algorithm_named("gbm").fit(train_x, train_y, [setting], seed)
         results.append(aurocs(output(model, x[is_test])[None], y[None, is_test])[0])
     return np.array(results)
 
 
 def _tune(x: np.ndarray, y: np.ndarray, seed: int, rng: np.random.Generator) -> tuple[int, int]:
-    folds, scores = assign_folds(y, _TUNING_FOLDS, rng), np.empty((len(_GRID), len(y)))
+    gbm, folds = algorithm_named("gbm"), assign_folds(y, _TUNING_FOLDS, rng)
+    scores = np.empty((len(gbm.grid), len(y)))
     for held in (folds == fold for fold in range(_TUNING_FOLDS)):
-        scores[:, held] = [output(model, x[held]) for model in gbm(x[~held], y[~held], _GRID, seed)]
-    return _GRID[int(aurocs(scores, np.broadcast_to(y, scores.shape)).argmax())]
+        models = gbm.fit(x[~held], y[~held], gbm.grid, seed)
+        scores[:, held] = [output(model, x[held]) for model in models]
+    return gbm.grid[int(aurocs(scores, np.broadcast_to(y, scores.shape)).argmax())]
 
 
 def paired_p_value(first: np.ndarray, second: np.ndarray) -> float:

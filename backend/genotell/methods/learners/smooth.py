@@ -5,6 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import ElasticNet, LogisticRegression
+from sklearn.neural_network import MLPClassifier
+from sklearn.svm import SVC, LinearSVC
 
 from genotell.data.predictors import Linear, Neighbours, Perceptron, Predictor, Radial
 
@@ -15,16 +20,12 @@ _CAUCHY_SCALE = 2.5 / 2
 
 def _fitted(estimator: Any, x: np.ndarray, y: np.ndarray) -> Any:
     """Fit, taking the limit on iterations as part of the method, as R's packages do."""
-    from sklearn.exceptions import ConvergenceWarning
-
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         return estimator.fit(x.astype(np.float64), y)
 
 
 def glm(x: np.ndarray, y: np.ndarray, setting: None, seed: int) -> Predictor:
     """Unpenalised logistic regression on the first features, one for every ten samples."""
-    from sklearn.linear_model import LogisticRegression
-
     first = x[:, : max(len(y) // _SAMPLES_PER_WEIGHT, 1)]
     weights = _fitted(LogisticRegression(C=np.inf), first, y).coef_[0]
     return Linear(np.pad(weights, (0, x.shape[1] - weights.size)))
@@ -48,8 +49,6 @@ def bayes_glm(x: np.ndarray, y: np.ndarray, setting: None, seed: int) -> Predict
 
 def lda(x: np.ndarray, y: np.ndarray, shrinkage: float, seed: int) -> Predictor:
     """Linear discriminant analysis, with the covariance shrunk so that it has an inverse."""
-    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-
     return Linear(_fitted(LinearDiscriminantAnalysis("lsqr", shrinkage), x, y).coef_[0])
 
 
@@ -61,8 +60,6 @@ def elastic_net(
     A setting is the lasso's share of the penalty, and the penalty as a share of the least that
     leaves no weight.
     """
-    from sklearn.linear_model import ElasticNet
-
     largest = np.abs((y - y.mean()) @ x).max() / len(y) + 1e-9
     net = ElasticNet(warm_start=True, tol=1e-3, precompute=True)
     return [
@@ -77,15 +74,11 @@ def elastic_net(
 
 def linear_svm(x: np.ndarray, y: np.ndarray, cost: float, seed: int) -> Predictor:
     """A linear support vector machine. With a squared hinge, its time is linear in the samples."""
-    from sklearn.svm import LinearSVC
-
     return Linear(_fitted(LinearSVC(C=cost, dual=False), x, y).coef_[0])
 
 
 def radial_svm(x: np.ndarray, y: np.ndarray, cost: float, seed: int) -> Predictor:
     """A support vector machine with a Gaussian kernel, as wide as the distance between samples."""
-    from sklearn.svm import SVC
-
     gamma = 1 / (2 * float(x.var(axis=0).sum()) + 1e-6)
     machine = _fitted(SVC(C=cost, gamma=gamma), x, y)
     weights = np.r_[machine.dual_coef_[0], machine.intercept_]
@@ -99,8 +92,6 @@ def knn(x: np.ndarray, y: np.ndarray, k: int, seed: int) -> Predictor:
 
 def neural_net(x: np.ndarray, y: np.ndarray, setting: tuple[int, float], seed: int) -> Perceptron:
     """One hidden layer, as in R's nnet. A setting is its size and the weight decay."""
-    from sklearn.neural_network import MLPClassifier
-
     size, decay = setting
     net = MLPClassifier(
         (size,), "logistic", solver="lbfgs", alpha=2 * decay, max_iter=100, random_state=seed

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+import lightgbm
 import numpy as np
+from sklearn.ensemble import RandomForestClassifier
 
 from genotell.data.predictors import Predictor, Trees
 from genotell.methods.learners.scoring import MAX_DEPTH
@@ -33,8 +35,6 @@ def gbm(
     x: np.ndarray, y: np.ndarray, settings: Sequence[tuple[int, int]], seed: int
 ) -> list[Predictor]:
     """Gradient boosting. A setting is the number of trees and the number of splits in each."""
-    import lightgbm
-
     # Where R's gbm would refuse so few samples, leaves shrink.
     options = _LIGHTGBM | {"seed": seed, "min_data_in_leaf": min(_LEAST_IN_LEAF, len(y) // 8 + 1)}
     data = lightgbm.Dataset(x, y, params=options)
@@ -73,8 +73,6 @@ def _trees(
 
 def random_forest(x: np.ndarray, y: np.ndarray, setting: None, seed: int) -> Predictor:
     """Trees on resamples, each split choosing among the square root of the features."""
-    from sklearn.ensemble import RandomForestClassifier
-
     forest = RandomForestClassifier(_FOREST_SIZE, max_depth=MAX_DEPTH, random_state=seed).fit(x, y)
     trees = [estimator.tree_ for estimator in forest.estimators_]
     sizes = [tree.node_count for tree in trees]

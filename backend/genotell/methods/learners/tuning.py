@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, replace
 from itertools import product
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from genotell.data.predictors import Learnt
 from genotell.methods.folds import assign_folds
-from genotell.methods.learners.algorithms import ALGORITHMS
 from genotell.methods.learners.scoring import learnt_scores, output
 from genotell.methods.ranking import aurocs, largest
+
+if TYPE_CHECKING:
+    from genotell.methods.learners.algorithms import Algorithm
 
 _ELIMINATION_SIZES = (4, 8, 16)
 """The sizes that caret's recursive feature elimination tries, beside all features."""
@@ -30,10 +33,19 @@ class Recipe:
     @property
     def seconds(self) -> float:
         """Roughly the cost of `learn` on 300 samples."""
-        algorithm = ALGORITHMS[self.algorithm]
+        algorithm = algorithm_named(self.algorithm)
         n_sizes = 1 + self.eliminate * len(_ELIMINATION_SIZES)
         is_tuned = n_sizes * len(algorithm.grid) > 1
         return algorithm.seconds * (1 + is_tuned * n_sizes * self.tuning_folds)
+
+
+def algorithm_named(name: str) -> "Algorithm":
+    """Imports them all: late, as the engine needs none of their libraries, and in one go, as
+    threads that import different parts of scikit-learn side by side can get them half made.
+    """
+    from genotell.methods.learners.algorithms import ALGORITHMS
+
+    return ALGORITHMS[name]
 
 
 def learn(z: np.ndarray, labels: np.ndarray, recipe: Recipe, rng: np.random.Generator) -> Learnt:
@@ -44,7 +56,7 @@ def learn(z: np.ndarray, labels: np.ndarray, recipe: Recipe, rng: np.random.Gene
     so that fits with different settings can be pooled. `effects` is left at zero for
     `with_effects` to fill.
     """
-    algorithm, seed = ALGORITHMS[recipe.algorithm], int(rng.integers(2**31))
+    algorithm, seed = algorithm_named(recipe.algorithm), int(rng.integers(2**31))
     known = np.flatnonzero(~np.isnan(labels))
     y = labels[known]
     if (n_rarer := int(min(y.sum(), len(y) - y.sum()))) < 2:
@@ -82,7 +94,7 @@ def learn(z: np.ndarray, labels: np.ndarray, recipe: Recipe, rng: np.random.Gene
 
 def _nothing(recipe: Recipe, seed: int) -> Learnt:
     """A predictor of the algorithm's own form that scores every sample alike."""
-    algorithm = ALGORITHMS[recipe.algorithm]
+    algorithm = algorithm_named(recipe.algorithm)
     y = np.arange(8, dtype=np.float32) % 2
     predictor = algorithm.fit(y[:, None], y, algorithm.grid[:1], seed)[0]
     return Learnt(np.zeros(1, dtype=np.int64), np.zeros(1), np.array([0, 1e300]), predictor)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import betaln, digamma
 
 from genotell.methods.blocks import row_blocks
 
@@ -135,8 +136,6 @@ def _terms(values: np.ndarray) -> np.ndarray:
 
 def _log_densities(terms: np.ndarray, weight: np.ndarray, shapes: np.ndarray) -> np.ndarray:
     """Genes × components × samples."""
-    from scipy.special import betaln
-
     constant = np.log(np.maximum(weight, 1e-300)) - betaln(shapes[..., 0], shapes[..., 1])
     return np.concatenate([shapes - 1, constant[..., None]], axis=2) @ terms
 
@@ -151,8 +150,6 @@ def _by_moments(values: np.ndarray, shares: np.ndarray) -> np.ndarray:
 
 def _most_likely(sums: np.ndarray, shapes: np.ndarray) -> np.ndarray:
     """The (a, b) of highest likelihood, by Newton's method from `shapes`."""
-    from scipy.special import digamma
-
     logs = sums[..., :2] / np.maximum(sums[..., 2:], 1e-300)
     # The two geometric means add up to 1 only if all values are equal.
     free = (np.exp(logs).sum(axis=2) < 1 - 2 * _LEAST_VARIANCE)[..., None]
