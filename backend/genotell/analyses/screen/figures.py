@@ -203,8 +203,10 @@ def _points(result: Result, view: View) -> pl.DataFrame:
 
 @read_once
 def _event(result: Result, view: View) -> dict[str, Any]:
-    found = result.table("events").filter(is_gene(view.gene or ""), alteration=view.alteration)
-    events = found.sort(pl.col("gene") != view.gene).collect()
+    events = _rows_of(result, "events", {"gene": view.gene, "alteration": view.alteration})
+    if not events.height:
+        others = result.table("events").filter(is_gene(view.gene or ""), alteration=view.alteration)
+        events = others.collect()
     if not events.height:
         raise NotFoundError(f"This screen did not test {view.gene} {view.alteration}.")
     return events.row(0, named=True)
@@ -220,7 +222,7 @@ def _out_of_fold(
 ) -> tuple[dict[str, Any], np.ndarray, np.ndarray, np.ndarray]:
     """An event's row, and the names, scores and labels of the tested patients of known status."""
     event = _event(result, view)
-    values, labels = (_rows_of(result, table, event)[:, 2:] for table in ("scores", "labels"))
-    score, status = (np.array(table.row(0), dtype=float) for table in (values, labels))
+    values, labels = (_rows_of(result, table, event) for table in ("scores", "labels"))
+    score, status = (np.array(table.row(0)[2:], dtype=float) for table in (values, labels))
     known = ~np.isnan(score + status)
-    return event, np.array(labels.columns)[known], score[known], status[known]
+    return event, np.array(labels.columns[2:])[known], score[known], status[known]
