@@ -178,3 +178,10 @@ def test_the_total_of_a_clinical_sheet_is_no_sample():
     sheet = read(tsv("sample age stage / a 50 I / b 60 II / Total 110 2"), "clinical")
 
     assert sheet.table().rows() == [("a", 50, "I"), ("b", 60, "II")]
+
+
+@pytest.mark.parametrize("error", ["#DIV/0!", "#VALUE!", "#NAME?"])
+def test_a_failed_formula_leaves_its_clinical_column_numeric(error):
+    sheet = read(tsv(f"sample bmi / a 21.5 / b {error} / c 30"), "clinical")
+
+    assert sheet.table()["bmi"].to_list() == [21.5, None, 30]

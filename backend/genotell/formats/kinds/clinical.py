@@ -24,7 +24,10 @@ _PATIENT = (
     "case", "case_id", "subject", "subject_id", "donor",
 )  # fmt: skip
 # Unlike in a matrix, "-" and "none" are answers here.
-_UNKNOWN = r"(?i)^(|#?n/?a|nan|null|'?--|\[(not \w+|unknown|discrepancy)\])$"
+_UNKNOWN = (
+    r"(?i)^(|#?n/?a|nan|null|'?--|\[(not \w+|unknown|discrepancy)\]"
+    r"|#(div/0|value|num|ref|null)!|#name\?)$"
+)
 _QUANTITY = re.compile(rf"(?!0\d|.*(\.\d\d?\.|,\d\d?,)){NUMBER}")
 _MOST_NUMERIC_COLUMNS = 40
 
