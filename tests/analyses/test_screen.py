@@ -50,6 +50,14 @@ def test_the_auroc_is_that_of_the_out_of_fold_scores(screen):
         )
 
 
+@pytest.mark.parametrize("name", ["TP53", "tp53", "7157"])
+def test_an_events_roc_curve_has_its_auroc_under_any_name(screen, name):
+    curve = screen.figure("roc", gene=name, alteration="mutation").data[1]
+    auroc = screen.events.set_index(EVENT).loc[("TP53", "mutation"), "auroc"]
+
+    assert np.trapezoid(curve.y, curve.x) == pytest.approx(auroc, abs=1e-6)
+
+
 def test_regions_hold_every_event_once_and_are_named_for_known_drivers(screen):
     regions = screen.regions.assign(gene=screen.regions["genes"].str.split(",")).explode("gene")
 
