@@ -1,6 +1,7 @@
-FROM node:22-bookworm-slim AS node
+FROM node:26-trixie-slim AS node
 
-FROM python:3.11-slim-bookworm AS build
+# The full image has the compiler that fastcluster needs.
+FROM python:3.14-trixie AS build
 COPY --from=node /usr/local/bin/node /usr/local/bin/node
 COPY --from=node /usr/local/lib/node_modules /usr/local/lib/node_modules
 RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm
@@ -9,7 +10,7 @@ COPY . .
 RUN python -m venv /opt/genotell \
     && /opt/genotell/bin/pip install --no-cache-dir --constraint constraints.txt '.[s3]'
 
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 # LightGBM needs OpenMP.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends libgomp1 \

@@ -1,4 +1,4 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
 NPM := npm --prefix frontend
@@ -42,10 +42,12 @@ constraints: .venv/tools
 	$(BIN)/pip install --upgrade --upgrade-strategy eager --editable '.[dev]'
 	$(BIN)/pip freeze --exclude-editable > constraints.txt
 
-.venv/installed: pyproject.toml constraints.txt
-	@$(PYTHON) -c 'import sys; sys.exit("Genotell needs Python 3.11 or later." if sys.version_info < (3, 11) else 0)'
+.venv/pyvenv.cfg: .python-version
+	@command -v $(PYTHON) >/dev/null || { echo "Genotell needs $(PYTHON)."; exit 1; }
+	$(PYTHON) -m venv --clear .venv
+
+.venv/installed: .venv/pyvenv.cfg pyproject.toml constraints.txt
 	@echo "Installing Python packages into .venv. The first time takes a few minutes."
-	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
 	$(PIP_INSTALL) --editable .
 	touch $@
 
@@ -56,7 +58,7 @@ constraints: .venv/tools
 
 # No package needs its install script, and one would report the install to a third party.
 frontend/node_modules/installed: frontend/package-lock.json
-	@command -v npm >/dev/null || { echo "Genotell needs Node.js 20.19 or later."; exit 1; }
+	@command -v npm >/dev/null || { echo "Genotell needs Node.js 26 or later."; exit 1; }
 	@echo "Installing the pages' packages."
 	$(NPM) ci --no-audit --no-fund --ignore-scripts
 	touch $@

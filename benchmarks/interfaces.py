@@ -65,7 +65,7 @@ class Rest:
 
     @classmethod
     @contextlib.contextmanager
-    def serving(cls, threads: int, work: Path) -> Iterator["Rest"]:
+    def serving(cls, threads: int, work: Path) -> Iterator[Rest]:
         with (
             tempfile.TemporaryDirectory(dir=work) as home,
             Service(Path(home), threads=threads, lease_seconds=60) as service,

@@ -10,13 +10,11 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from multiprocessing import get_context
-from typing import Any, TypeVar
+from typing import Any
 
 import psutil
 
 from genotell.analyses.declaration import flag
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -81,7 +79,7 @@ def watch(process: psutil.Process, job: Callable[[], object]) -> Cost:
     return Cost(wall, cpu() - cpu_before, max(sizes) / 2**30)
 
 
-def cpu_seconds(job: Callable[[], T], repeats: int = 2) -> tuple[T, float]:
+def cpu_seconds[T](job: Callable[[], T], repeats: int = 2) -> tuple[T, float]:
     """What `job` returns, and the CPU time of its last call, by when its kernels are loaded."""
     for _ in range(repeats):
         began = time.process_time()
@@ -89,7 +87,7 @@ def cpu_seconds(job: Callable[[], T], repeats: int = 2) -> tuple[T, float]:
     return result, time.process_time() - began
 
 
-def apart(function: Callable[..., T], *arguments: Any) -> T:
+def apart[T](function: Callable[..., T], *arguments: Any) -> T:
     """Call in a new process, so that this one stays small."""
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         return pool.submit(function, *arguments).result()

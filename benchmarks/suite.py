@@ -24,7 +24,7 @@ class Bench:
     inputs: Inputs
 
     @classmethod
-    def of(cls, size: str, work: Path) -> "Bench":
+    def of(cls, size: str, work: Path) -> Bench:
         """Inputs that an earlier command wrote to `work` are used again."""
         listed = work / size / "inputs.json"
         if not listed.exists():

@@ -14,7 +14,7 @@ class BundleHook(BuildHookInterface):
             return
         npm = shutil.which("npm")
         if npm is None:
-            raise RuntimeError("Building Genotell from source needs Node.js 20.19 or later.")
+            raise RuntimeError("Building Genotell from source needs Node.js 26 or later.")
         frontend = Path(self.root, "frontend")
         if not (frontend / "node_modules").is_dir():
             subprocess.run(

@@ -31,4 +31,4 @@ def test_migrations_make_the_schema_that_the_models_describe(tmp_path):
 def test_the_pages_have_the_plotly_that_python_writes_for():
     packages = json.loads((ROOT / "frontend/package.json").read_text())["dependencies"]
 
-    assert packages["plotly.js-cartesian-dist-min"] == get_plotlyjs_version()
+    assert packages["plotly.js"] == get_plotlyjs_version()

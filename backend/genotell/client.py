@@ -280,7 +280,7 @@ def _id_of(run: Run | str) -> str:
 def _refusal(response: httpx.Response) -> GenotellError:
     try:
         return GenotellError(**response.json()["error"])
-    except (ValueError, LookupError, TypeError):
+    except ValueError, LookupError, TypeError:
         message = f"{response.url} answered {response.status_code} {response.reason_phrase}."
         return GenotellError(
             message, code="unavailable" if response.status_code in (502, 503) else None

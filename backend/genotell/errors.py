@@ -1,11 +1,9 @@
 """Errors that a user can act on. Interfaces show them without a traceback."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
-
-ModelT = TypeVar("ModelT", bound=BaseModel)
 
 
 class Problem(BaseModel):
@@ -102,7 +100,7 @@ def explain(failures: Iterable[Mapping[str, Any]]) -> InputError:
     return InputError(". ".join(sentences) + ".", code="bad_parameter")
 
 
-def validated(model: type[ModelT], values: Mapping[str, Any]) -> ModelT:
+def validated[ModelT: BaseModel](model: type[ModelT], values: Mapping[str, Any]) -> ModelT:
     """Build `model` from a user's values, or raise an `InputError` naming the bad ones."""
     try:
         return model.model_validate(values)

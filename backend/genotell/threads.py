@@ -8,8 +8,7 @@ _MOST_BY_DEFAULT = 3
 
 def default_threads() -> int:
     """The processors that this process may use, up to three."""
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(usable or 1, _MOST_BY_DEFAULT)
+    return min(os.process_cpu_count() or 1, _MOST_BY_DEFAULT)
 
 
 def thread_environment(threads: int) -> dict[str, str]:

@@ -1,4 +1,4 @@
-declare module "plotly.js-cartesian-dist-min" {
+declare module "plotly.js/dist/plotly-cartesian.min.js" {
   import * as Plotly from "plotly.js";
   export default Plotly;
 }

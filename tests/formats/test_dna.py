@@ -48,7 +48,7 @@ def test_most_overlapping_matches_a_plain_loop(rng):
         shared = [min(last, b) - max(first, a) + 1 for a, b in zip(start, end, strict=True)]
         return int(np.argmax(shared)) if max(shared) > 0 else -1
 
-    expected = list(map(plain, gene_start, gene_end))
+    expected = list(map(plain, gene_start, gene_end, strict=True))
     assert most_overlapping(gene_start, gene_end, start, end).tolist() == expected
 
 

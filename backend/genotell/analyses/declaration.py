@@ -16,8 +16,6 @@ from pydantic.fields import FieldInfo
 from genotell.data.kinds import OPTIONS_OF, Kind, ReadOptions, Text, kinds_serving
 from genotell.errors import InputError, validated
 
-T = TypeVar("T")
-
 Queue = Literal["quick", "heavy"]
 QUEUES: tuple[Queue, ...] = get_args(Queue)
 Topic = Literal["Your cohort", "Predict alterations", "Gene networks", "Drivers and modules"]
@@ -44,12 +42,14 @@ def flag(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
-def _is_one_list(spec: "Input", value: object) -> bool:
+def _is_one_list(spec: Input, value: object) -> bool:
     if spec.kind != "genes" or spec.repeated:
         return False
     return isinstance(value, list | tuple | set) and all(isinstance(item, str) for item in value)
 
 
+# A `type` statement would hide the list from the options and forms that are made from it.
+T = TypeVar("T")
 Listed = Annotated[list[T], BeforeValidator(partial(split, r"[\s,;]"))]
 """A parameter that lists genes, numbers or choices, which may be typed as ``A,B C``."""
 Column = Annotated[Text, Field(json_schema_extra={"x-clinical": "column"})]

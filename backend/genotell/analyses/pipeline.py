@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib import import_module, metadata
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar, get_type_hints
+from typing import Any, Self, get_type_hints
 
 import numpy as np
 import polars as pl
@@ -25,12 +25,11 @@ from genotell.data.datasets import Dataset, Facts
 from genotell.formats import artifact
 from genotell.genome import ANNOTATION_VERSION
 
-P = TypeVar("P", bound=Parameters)
 _LIBRARIES = "NumPy SciPy Numba Polars scikit-learn LightGBM fastcluster graspologic-native"
 
 
 @dataclass
-class Job(Generic[P]):
+class Job[P: Parameters]:
     """What a stage works from."""
 
     inputs: Mapping[str, Any]

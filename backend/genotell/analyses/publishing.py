@@ -54,5 +54,5 @@ def kind_of_run_in(folder: Path) -> str | None:
     """The kind of run that wrote a folder, if any did."""
     try:
         return str(json.loads((folder / RECORD_FILE).read_bytes())["kind"])
-    except (OSError, ValueError, LookupError, TypeError):
+    except OSError, ValueError, LookupError, TypeError:
         return None

@@ -6,7 +6,7 @@ from functools import lru_cache, wraps
 from importlib import import_module
 from pathlib import Path
 from threading import Lock
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import polars as pl
 
@@ -20,9 +20,6 @@ from genotell.formats.saved import load_dataset
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-Key = TypeVar("Key", bound=Hashable)
-Value = TypeVar("Value")
 
 
 @dataclass(frozen=True)
@@ -42,7 +39,7 @@ class Result:
             raise NotFoundError(f"There is no table {name!r}; there are {', '.join(self.tables)}.")
         return self.tables[name]
 
-    def figure(self, name: str, /, **fields: Any) -> "Figure":
+    def figure(self, name: str, /, **fields: Any) -> Figure:
         """Draw one of the declared figures, about what the `fields` of its view say."""
         specs = {spec.name: spec for spec in self.analysis.figures}
         if name not in specs:
@@ -74,7 +71,7 @@ class Result:
             artifact.save(dataset, folder / name)
 
     @classmethod
-    def open(cls, analysis: Analysis, folder: Path) -> "Result":
+    def open(cls, analysis: Analysis, folder: Path) -> Result:
         """Open what `store` wrote. Tables and outputs are read only as far as they are needed."""
         record = RunRecord.model_validate_json((folder / RECORD_FILE).read_bytes())
         tables = {f.stem: pl.scan_parquet(f, glob=False) for f in sorted(folder.glob("*.parquet"))}
@@ -83,11 +80,13 @@ class Result:
         return cls(analysis, record, tables, outputs, folder)
 
 
-def read_once(read: Callable[[Result, Key], Value]) -> Callable[[Result, Key], Value]:
+def read_once[Key: Hashable, Value](
+    read: Callable[[Result, Key], Value],
+) -> Callable[[Result, Key], Value]:
     """Share a small value among a page's figures, which ask a stored result for it all at once."""
 
     @lru_cache(maxsize=64)
-    def slot(_folder: Path, _key: Key) -> "tuple[Lock, list[Value]]":
+    def slot(_folder: Path, _key: Key) -> tuple[Lock, list[Value]]:
         return Lock(), []
 
     @wraps(read)

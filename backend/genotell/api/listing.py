@@ -1,14 +1,11 @@
 """Filtering, sorting and paging a list of projects, datasets or runs."""
 
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import polars as pl
 from fastapi import Depends, Query, Response
-from pydantic import BaseModel
 
 from genotell.services.tables import Selection, select_rows
-
-Item = TypeVar("Item", bound=BaseModel)
 
 _FIELDS = ("name", "kind", "state", "created_at")
 
@@ -19,7 +16,7 @@ class Listing:
     def __init__(self, selection: Annotated[Selection, Query()], response: Response) -> None:
         self._selection, self._response = selection, response
 
-    def __call__(self, items: list[Item]) -> list[Item]:
+    def __call__[Item](self, items: list[Item]) -> list[Item]:
         """The chosen items. The header ``X-Total-Count`` says how many match on all pages."""
         selection = self._selection
         if selection != Selection(offset=selection.offset, limit=selection.limit):

@@ -12,7 +12,7 @@ from genotell import wire
 from genotell.analyses.declaration import Analysis, FigureSpec, FileSpec, Input, TableSpec, Topic
 from genotell.analyses.registry import REGISTRY
 from genotell.data.kinds import Kind
-from genotell.errors import ModelT, Problem
+from genotell.errors import Problem
 from genotell.jobs.turns import queue_position
 from genotell.states import Role
 from genotell.store import models
@@ -68,7 +68,9 @@ class Run(wire.Run):
         return _from_row(cls, row, derived)
 
 
-def _from_row(schema: type[ModelT], row: object, derived: dict[str, Any]) -> ModelT:
+def _from_row[ModelT: BaseModel](
+    schema: type[ModelT], row: object, derived: dict[str, Any]
+) -> ModelT:
     stored = {name: getattr(row, name) for name in schema.model_fields if name not in derived}
     return schema.model_validate(stored | derived)
 

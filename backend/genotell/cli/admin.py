@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def opened_store(*, migrate: bool = True) -> Iterator["Store"]:
+def opened_store(*, migrate: bool = True) -> Iterator[Store]:
     """The installation, whose database's failures are then reported without a traceback."""
     from sqlalchemy.exc import ArgumentError, OperationalError
 

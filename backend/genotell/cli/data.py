@@ -98,7 +98,7 @@ def tcga(cohort: str, project: str | None, server: str | None, out: Path | None)
         click.echo("\n".join(map(str, paths)))
         return
 
-    def send(client: "Client", project_id: str) -> list[str]:
+    def send(client: Client, project_id: str) -> list[str]:
         return [client.call("POST", f"/projects/{project_id}/tcga", json={"cohort": code})["id"]]
 
     _import(server, project or f"TCGA {code}", send)
@@ -118,7 +118,7 @@ def files(
     _import(server, project, lambda to, id_: [to.send(id_, s, kind, options).id for s in sources])
 
 
-def _import(server: str | None, project: str, send: Callable[["Client", str], list[str]]) -> None:
+def _import(server: str | None, project: str, send: Callable[[Client, str], list[str]]) -> None:
     with _connected(server) as client, progress_display() as progress:
         project_id = client.project(project)
         datasets = client.wait_for_imports(project_id, send(client, project_id), progress)
@@ -129,7 +129,7 @@ def _import(server: str | None, project: str, send: Callable[["Client", str], li
 
 
 @contextmanager
-def _connected(server: str | None) -> Iterator["Client"]:
+def _connected(server: str | None) -> Iterator[Client]:
     from genotell.client import Client
 
     if server:

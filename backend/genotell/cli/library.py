@@ -49,7 +49,7 @@ def _pairs(facts: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value}" for name, value in facts.items())
 
 
-def _chosen(cohorts: Sequence["Cohort"], choices: Sequence[str]) -> Iterator["Cohort"]:
+def _chosen(cohorts: Sequence[Cohort], choices: Sequence[str]) -> Iterator[Cohort]:
     by_name = {cohort.name: cohort for cohort in cohorts}
     for choice in choices:
         name, _, new_name = (choice, "", "") if choice in by_name else choice.rpartition("=")

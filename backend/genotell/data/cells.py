@@ -30,12 +30,12 @@ class SparseRows:
         self.matrix.check_format(full_check=True)
 
     @classmethod
-    def of(cls, matrix: "csr_array") -> Self:
+    def of(cls, matrix: csr_array) -> Self:
         values = matrix.data.astype(np.float32, copy=False)
         return cls(values, matrix.indices, matrix.indptr, matrix.shape[1])
 
     @property
-    def matrix(self) -> "csr_array":
+    def matrix(self) -> csr_array:
         """SciPy's view of the same memory."""
         from scipy.sparse import csr_array
 

@@ -41,7 +41,7 @@ class Clinical(SampleSheet):
     def index(self) -> SampleIndex:
         return SampleIndex(self.samples, with_normals=True)
 
-    def named_after(self, samples: list[str]) -> "Clinical":
+    def named_after(self, samples: list[str]) -> Clinical:
         """With the names of `samples`, if it has none of its own."""
         if not self.by_position:
             return self

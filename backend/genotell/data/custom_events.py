@@ -74,7 +74,7 @@ class CustomEvent:
     def terms(self) -> list[Term]:
         return [term for alternative in self.alternatives for term in alternative]
 
-    def expanded(self, options: Callable[[Term], list[Term]]) -> "CustomEvent":
+    def expanded(self, options: Callable[[Term], list[Term]]) -> CustomEvent:
         """With each term replaced by its `options`, any one of which makes it hold."""
         choices = (product(*map(options, alternative)) for alternative in self.alternatives)
         return CustomEvent([list(terms) for each in choices for terms in each])

@@ -150,7 +150,7 @@ class Expression(GeneMatrix):
         """Whether the values can be taken as `units`."""
         if {self.units, units} == {"log", "zscore"} and self.units_detected:
             # A few samples cannot show that each gene is centred; only that values lie around zero.
-            return len(self.samples) < 10 and (self.values < 0).mean() > 0.05
+            return bool(len(self.samples) < 10 and (self.values < 0).mean() > 0.05)
         return self.units == units or {self.units, units} == set(LINEAR_UNITS)
 
     def is_on_scale(self, units: Units) -> bool:

@@ -1,7 +1,7 @@
 """Making one row of the rows that stand for the same gene, and mapping other ids to genes."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, TypeVar
+from typing import Literal
 
 import numpy as np
 import polars as pl
@@ -12,7 +12,6 @@ from genotell.errors import InputError
 from genotell.genome.names import identify
 
 Merge = Literal["sum", "mean", "max"]
-MatrixT = TypeVar("MatrixT", bound=GeneMatrix)
 
 _TRANSCRIPT = r"^(ENST\d|[NX][MR]_\d|UC\d{3}[A-Z]{3})"
 
@@ -81,7 +80,7 @@ def gene_pairs(matrix: GeneMatrix, id_map: IdMap) -> pl.DataFrame:
     return pairs.unique(["probe", "symbol"], maintain_order=True)
 
 
-def map_ids(matrix: MatrixT, id_map: IdMap) -> MatrixT:
+def map_ids[MatrixT: GeneMatrix](matrix: MatrixT, id_map: IdMap) -> MatrixT:
     """A matrix of other ids as one of genes. Methylation keeps its probes, and learns their genes.
 
     Counts, and transcripts on a linear scale, add up; probes are averaged. An id of several
@@ -108,7 +107,7 @@ def map_ids(matrix: MatrixT, id_map: IdMap) -> MatrixT:
     return replace(mapped, notices=[notice])
 
 
-def by_gene(matrix: MatrixT, pairs: pl.DataFrame, merge: Merge) -> MatrixT:
+def by_gene[MatrixT: GeneMatrix](matrix: MatrixT, pairs: pl.DataFrame, merge: Merge) -> MatrixT:
     """The matrix with a row for each gene of `pairs`, which has columns probe, gene and symbol."""
     values = matrix.values[positions(pairs["probe"], matrix.genes["symbol"])]
     ids = pairs.select(id="probe", gene="gene", symbol="symbol", match=pl.lit("id"))

@@ -25,7 +25,7 @@ class SampleId:
     vial: str = ""
 
     @classmethod
-    def parse(cls, name: str) -> "SampleId":
+    def parse(cls, name: str) -> SampleId:
         """Read a name, undoing what R does to headers (dots for dashes, X before a digit).
 
         >>> SampleId.parse("tcga.02.0047.11A").key

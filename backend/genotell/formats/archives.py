@@ -45,7 +45,7 @@ def decompressed(source: Source) -> Iterator[Any]:
     try:
         with source.open() as raw:
             yield gzip.GzipFile(fileobj=raw) if is_gzip else raw
-    except (EOFError, gzip.BadGzipFile, zlib.error, tarfile.TarError):
+    except EOFError, gzip.BadGzipFile, zlib.error, tarfile.TarError:
         raise source.error("the compressed file is damaged or cut short.", code="damaged") from None
 
 

@@ -10,7 +10,7 @@ import json
 import re
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -21,8 +21,6 @@ from genotell.formats.source import MANIFEST
 
 FORMAT = 1
 FILE_NAME = re.compile(r"[\w.]+\.(npy|parquet)|artifact\.json", re.ASCII)
-
-T = TypeVar("T")
 
 
 def save(value: object, folder: Path) -> None:
@@ -63,7 +61,7 @@ def write_table(table: pl.DataFrame, path: Path) -> None:
     path.write_bytes(packed.getbuffer())
 
 
-def load(folder: Path, *types: type[T], name: str | None = None) -> T:
+def load[T](folder: Path, *types: type[T], name: str | None = None) -> T:
     """Read a value of one of `types`. Arrays are memory-mapped and read-only."""
 
     def decode(item: dict[str, Any]) -> Any:

@@ -27,7 +27,7 @@ class Grid:
     """The header and the first rows, as text."""
     names: list[str]
     """The first column."""
-    values: "np.ndarray"
+    values: np.ndarray
     """The other columns, in C order."""
 
 
@@ -37,7 +37,7 @@ class Source:
 
     name: str
     open: Callable[[], AbstractContextManager[IO[bytes]]]
-    members: tuple["Source", ...] = ()
+    members: tuple[Source, ...] = ()
     """The files of a folder, which has no bytes of its own."""
     path: Path | None = None
     comments: tuple[str, ...] = ()
@@ -45,7 +45,7 @@ class Source:
     grid: Grid | None = None
 
     @classmethod
-    def from_path(cls, path: Path, name: str | None = None) -> "Source":
+    def from_path(cls, path: Path, name: str | None = None) -> Source:
         """A file, or a folder with all the files in it that are not hidden."""
         name = name or path.absolute().name
         if path.is_file():
@@ -61,7 +61,7 @@ class Source:
         return cls(name, io.BytesIO, tuple(members), path)
 
     @classmethod
-    def from_bytes(cls, data: bytes, name: str) -> "Source":
+    def from_bytes(cls, data: bytes, name: str) -> Source:
         return cls(name, lambda: io.BytesIO(data))
 
     @property
@@ -70,7 +70,7 @@ class Source:
         return self.name.rpartition("/")[2]
 
     @property
-    def start(self) -> "Source":
+    def start(self) -> Source:
         """What to read for its first lines."""
         return Source.from_bytes(self.grid.start, self.name) if self.grid else self
 

@@ -2,18 +2,15 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 import polars as pl
 import polars.selectors as cs
-
-TextT = TypeVar("TextT", pl.Expr, pl.Series)
 
 _FORMULA = r"^[-=+@\t\r]"
 _CELLS_AT_ONCE = 1_000_000
 
 
-def defused(texts: TextT) -> TextT:
+def defused[TextT: (pl.Expr, pl.Series)](texts: TextT) -> TextT:
     """Text that a spreadsheet would run as a formula gets a leading quote."""
     return texts.str.replace(_FORMULA, "'$0")
 

@@ -6,11 +6,9 @@ cache, which is faster, and a large cohort needs no memory for them.
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TypeVar, cast
+from typing import cast
 
 import numpy as np
-
-F = TypeVar("F", bound=Callable[..., np.ndarray])
 
 _CELLS = 100_000
 
@@ -25,7 +23,7 @@ def row_blocks(n_rows: int, width: int, *, least: int = 1, cells: int = _CELLS) 
     return [slice(first, min(first + step, n_rows)) for first in range(0, max(n_rows, 1), step)]
 
 
-def by_blocks(function: F) -> F:
+def by_blocks[F: Callable[..., np.ndarray]](function: F) -> F:
     """Decorate a function of arrays with as many rows, whose result for a row needs no other."""
 
     @wraps(function)

@@ -4,11 +4,9 @@ import hashlib
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 
 def _cache_folder() -> Path:
@@ -25,7 +23,7 @@ def _cache_folder() -> Path:
 numba.config.CACHE_DIR = str(_cache_folder())  # type: ignore[attr-defined]
 
 
-def kernel(function: F) -> F:
+def kernel[F: Callable[..., Any]](function: F) -> F:
     """Compile on first use, and keep the result on disk. Threads run kernels side by side.
 
     Sums may be reordered, which lets them vectorise; NaN and infinity keep their meaning.

@@ -31,7 +31,7 @@ class Regulons:
         weight: np.ndarray,
         *,
         min_targets: int = 1,
-    ) -> "Regulons":
+    ) -> Regulons:
         """Gather edges by group, without those of no weight or whose target is −1 (not measured).
 
         >>> ones = np.ones(4)
@@ -53,7 +53,7 @@ class Regulons:
         )
 
     @classmethod
-    def of(cls, network: Network, symbols: pl.Series, *, min_targets: int = 1) -> "Regulons":
+    def of(cls, network: Network, symbols: pl.Series, *, min_targets: int = 1) -> Regulons:
         """A network's regulons among the rows `symbols`. Ids are positions in its `regulators`.
 
         An edge without a mode has none; one without a weight is weighed by its mi, if it has one.

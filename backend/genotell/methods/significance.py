@@ -22,7 +22,7 @@ class Decoys:
     """Decoys × patients: whose label each patient is given."""
 
     @classmethod
-    def draw(cls, n_events: int, n_patients: int, size: int, rng: np.random.Generator) -> "Decoys":
+    def draw(cls, n_events: int, n_patients: int, size: int, rng: np.random.Generator) -> Decoys:
         """`size` decoys, spread evenly over the events."""
         patients = np.tile(np.arange(n_patients, dtype=np.int32), (size, 1))
         return cls(np.arange(size) * n_events // size, rng.permuted(patients, axis=1))

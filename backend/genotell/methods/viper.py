@@ -38,12 +38,12 @@ class Viper:
     """Whether each regulon has any mode."""
 
     @classmethod
-    def fit(cls, values: np.ndarray, regulons: Regulons) -> "Viper":
+    def fit(cls, values: np.ndarray, regulons: Regulons) -> Viper:
         """Take training genes × samples, normalised and on a log scale, as the reference."""
         return cls.against(*mean_and_sd(values), regulons)
 
     @classmethod
-    def against(cls, mean: np.ndarray, sd: np.ndarray, regulons: Regulons) -> "Viper":
+    def against(cls, mean: np.ndarray, sd: np.ndarray, regulons: Regulons) -> Viper:
         """Use a reference that is already known. All its genes are ranked, targets or not."""
         n, starts = mean.size, regulons.starts[:-1]
         parts = regulons.weight * np.array([regulons.mode, 1 - np.abs(regulons.mode)], np.float64)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TypeVar
 
 from sqlalchemy import update
 from sqlalchemy.orm import Session
@@ -16,8 +15,6 @@ from genotell.store.models import Dataset, Membership, Project, Run, User
 
 _RANKS: dict[Role, int] = {"viewer": 0, "editor": 1, "owner": 2}
 
-Row = TypeVar("Row", Project, Dataset, Run)
-
 
 @dataclass(frozen=True)
 class Caller:
@@ -28,7 +25,9 @@ class Caller:
     store: Store
     on_commit: Callable[[], None] = lambda: None
 
-    def get(self, table: type[Row], row_id: str, role: Role = "viewer") -> Row:
+    def get[Row: (Project, Dataset, Run)](
+        self, table: type[Row], row_id: str, role: Role = "viewer"
+    ) -> Row:
         """A row of a project in which the user has at least `role`.
 
         Other people's projects are answered for as if they did not exist.

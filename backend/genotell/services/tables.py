@@ -64,7 +64,7 @@ def _equals(column: pl.Expr, dtype: pl.DataType, condition: str) -> pl.Expr:
     kind = float if dtype.is_numeric() else bool if dtype == pl.Boolean else str
     try:
         value = TypeAdapter(kind).validate_python(condition.split(":", 1)[1])
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         raise InputError(
             f"{condition!r} does not give a value that the column could hold.",
             code="bad_condition",

@@ -177,7 +177,7 @@ class Run(Entity):
     idempotency_key: Mapped[str | None]
     started_at: Mapped[datetime | None]
     finished_at: Mapped[datetime | None]
-    outputs: Mapped[list["Dataset"]] = relationship(
+    outputs: Mapped[list[Dataset]] = relationship(
         back_populates="run", cascade="all, delete", passive_deletes=True
     )
 

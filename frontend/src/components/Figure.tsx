@@ -37,7 +37,7 @@ export function Figure({ run, name, view, title, about, actions, height = 360, o
   });
   const library = useQuery({
     queryKey: ["plotly"],
-    queryFn: async () => (await import("plotly.js-cartesian-dist-min")).default,
+    queryFn: async () => (await import("plotly.js/dist/plotly-cartesian.min.js")).default,
     ...FOREVER,
     structuralSharing: false,
   });

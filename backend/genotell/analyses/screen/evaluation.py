@@ -94,7 +94,9 @@ class _Null:
         self.spreads = np.repeat(list(map(null_spread, self._nulls)), sizes)
 
     def p_values(self, z: np.ndarray) -> np.ndarray:
-        return np.concatenate(list(map(null_p_values, np.split(z, self._bounds), self._nulls)))
+        return np.concatenate(
+            list(map(null_p_values, np.split(z, self._bounds), self._nulls, strict=True))
+        )
 
     def q_values(self, p_values: np.ndarray) -> np.ndarray:
         return q_values_by_family(p_values, self._families)

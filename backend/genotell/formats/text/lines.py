@@ -59,7 +59,7 @@ class Block:
         return not {"", *characters}.isdisjoint(map(itemgetter(slice(1)), self.texts))
 
     def __iter__(self) -> Iterator[Row]:
-        return map(Row, self.lines, self.texts)
+        return map(Row, self.lines, self.texts, strict=True)
 
 
 def passages(source: Source, first_line: int = 1, size: int = 0) -> Iterator[tuple[str, int]]:

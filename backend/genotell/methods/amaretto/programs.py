@@ -48,7 +48,7 @@ class ProgramFitter:
             gram *= per_sd[:, None]
             self._folds.append(_Fold(is_held_out, n_kept, mean, per_sd, gram, values))
 
-    def on(self, samples: np.ndarray) -> "ProgramFitter":
+    def on(self, samples: np.ndarray) -> ProgramFitter:
         """The same for resampled columns. Copies share a fold, so none is tested on itself."""
         drivers, folds = self.drivers[:, samples], self._fold_of[samples]
         return ProgramFitter(drivers, folds, most_drivers=self._most, lasso=self._lasso)

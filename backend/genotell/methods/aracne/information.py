@@ -42,7 +42,7 @@ class Grid(NamedTuple):
     x_log_x: np.ndarray
 
     @classmethod
-    def of(cls, chosen: np.ndarray) -> "Grid":
+    def of(cls, chosen: np.ndarray) -> Grid:
         """The grid for the samples where `chosen` is true."""
         n, slot = int(chosen.sum()), np.maximum(np.cumsum(chosen) - 1, 0).astype(np.uint64)
         leaf = _LEAVES + np.minimum(np.arange(n + 1) * _LEAVES // n, _LEAVES - 1)

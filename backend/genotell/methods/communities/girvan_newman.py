@@ -27,7 +27,7 @@ class _Graph(NamedTuple):
     lengths: np.ndarray
     """Of each arc. They are whole numbers, so that equal paths have exactly equal sums."""
 
-    def without(self, edge: int, ends: np.ndarray) -> "_Graph":
+    def without(self, edge: int, ends: np.ndarray) -> _Graph:
         """Move the edge's arcs behind those that are left. This graph still has them."""
         stops = self.stops.copy()
         for node in ends:

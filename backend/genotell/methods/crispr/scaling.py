@@ -54,7 +54,7 @@ class Moments:
     n_detected: np.ndarray
 
     @classmethod
-    def of(cls, values: LogCounts) -> "Moments":
+    def of(cls, values: LogCounts) -> Moments:
         n_genes = values.counts.shape[1]
         sums = np.zeros((3, n_genes))
         for _, block in values.blocks():
@@ -78,7 +78,7 @@ class Scaling:
     """Infinite for a gene that is constant, which thereby scores zero."""
 
     @classmethod
-    def fit(cls, values: LogCounts, moments: Moments, covariates: np.ndarray) -> "Scaling":
+    def fit(cls, values: LogCounts, moments: Moments, covariates: np.ndarray) -> Scaling:
         """For all genes, given cells × covariates. Those may be none, constant or redundant."""
         n_cells = len(covariates)
         deviations = covariates - covariates.mean(axis=0)
@@ -97,7 +97,7 @@ class Scaling:
             np.sqrt(np.where(varies, left, np.inf) / (n_cells - 1)).astype(np.float32),
         )
 
-    def only(self, genes: np.ndarray) -> "Scaling":
+    def only(self, genes: np.ndarray) -> Scaling:
         """The same for the genes at these positions."""
         return replace(
             self,

@@ -33,10 +33,10 @@ class Loci:
     stop: np.ndarray
     """One past the last."""
 
-    def __getitem__(self, events: np.ndarray | slice) -> "Loci":
+    def __getitem__(self, events: np.ndarray | slice) -> Loci:
         return Loci(self.genes[events], self.first[events], self.stop[events])
 
-    def among(self, kept: np.ndarray) -> "Loci":
+    def among(self, kept: np.ndarray) -> Loci:
         """The same places, counted among the `kept` genes only."""
         return Loci(*(np.searchsorted(kept, rows) for rows in (self.genes, self.first, self.stop)))
 
@@ -144,7 +144,7 @@ class DosageLearner:
                     by_patient, donors[decoys[row]], slice(first, stop)
                 )
                 for column, window in enumerate(
-                    map(slice, starts[row] - first, stops[row] - first)
+                    map(slice, starts[row] - first, stops[row] - first, strict=True)
                 ):
                     sums[row, column] = gene_weights[window] @ both[first:stop][window]
                     information[row, column] = gene_weights[window] @ slopes[window]

@@ -134,7 +134,7 @@ class Fold(Split):
         rows = self.genes[self.features.genes] if self.features.kind == "genes" else None
         super().__init__(held_out, training, features_of(self.features, self._scaled_new), rows)
 
-    def frame(self) -> "Frame":
+    def frame(self) -> Frame:
         """What a model keeps besides its learners."""
         if len(self._axes) and self.training is self._scaled:
             axes = self._axes

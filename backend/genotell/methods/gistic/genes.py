@@ -34,7 +34,7 @@ def mean_changes(profiles: Profiles, spans: pl.DataFrame) -> np.ndarray:
         profiles.segments[name].to_numpy() for name in ("sample", "first", "stop", "change")
     )
     bounds = np.searchsorted(samples, np.arange(len(means) + 1))
-    for sample, rows in enumerate(map(slice, bounds[:-1], bounds[1:])):
+    for sample, rows in enumerate(map(slice, bounds[:-1], bounds[1:], strict=True)):
         edges = np.append(0, stops[rows])
         area = np.append(0, np.cumsum(changes[rows] * (stops[rows] - starts[rows])))
         means[sample] = (np.interp(stop, edges, area) - np.interp(first, edges, area)) / (

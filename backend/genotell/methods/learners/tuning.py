@@ -39,7 +39,7 @@ class Recipe:
         return algorithm.seconds * (1 + is_tuned * n_sizes * self.tuning_folds)
 
 
-def algorithm_named(name: str) -> "Algorithm":
+def algorithm_named(name: str) -> Algorithm:
     """Imports them all: late, as the engine needs none of their libraries, and in one go, as
     threads that import different parts of scikit-learn side by side can get them half made.
     """

@@ -45,7 +45,7 @@ class Cohort:
     notices: list[str]
 
     @classmethod
-    def of(cls, methylation: Methylation, normals: Methylation | None) -> "Cohort":
+    def of(cls, methylation: Methylation, normals: Methylation | None) -> Cohort:
         """Normals that barcodes give away are no tumours, and stand in if no others are given."""
         own = [name for name in methylation.samples if SampleId.parse(name).is_normal]
         notices = []
@@ -127,7 +127,7 @@ class GeneStates:
     """The genes whose outcome is `DRIVER` × tumours."""
 
     @classmethod
-    def join(cls, parts: list["GeneStates"]) -> "GeneStates":
+    def join(cls, parts: list[GeneStates]) -> GeneStates:
         return cls(
             pl.concat(part.genes for part in parts),
             pl.concat(part.components for part in parts),

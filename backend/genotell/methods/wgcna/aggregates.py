@@ -19,7 +19,7 @@ class Aggregates:
     """Each member's sign over its standard deviation; None to average the values as they are."""
 
     @classmethod
-    def fit(cls, values: np.ndarray, modules: Regulons, *, align: bool = True) -> "Aggregates":
+    def fit(cls, values: np.ndarray, modules: Regulons, *, align: bool = True) -> Aggregates:
         """Learn from training genes × samples, normalised and on a log scale.
 
         With `align`, genes are z-scored, and those of negative mode are turned over. The study

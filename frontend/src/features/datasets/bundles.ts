@@ -1,5 +1,7 @@
-import type { FileWithPath } from "@mantine/dropzone";
 import { downloadZip } from "client-zip";
+
+/** A dropped file knows its path inside the dropped folder. */
+type FileWithPath = File & { path?: string };
 
 /** The names that pipelines give one sample's file, and the sheets that go with them. */
 const PART_OF_A_WHOLE =
