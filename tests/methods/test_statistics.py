@@ -36,7 +36,7 @@ def test_calibration_matches_logistic_regression_on_platts_labels(rng):
     labels = (rng.random(300) < 0.08).astype(float)
     scores = 0.1 * (rng.normal(size=300) + 3 * labels)
     soft = np.where(labels, (labels.sum() + 1) / (labels.sum() + 2), 1 / (302 - labels.sum()))
-    plain = LogisticRegression(C=np.inf, tol=1e-10, max_iter=1000)
+    plain = LogisticRegression(alpha=0, tol=1e-10, max_iter=1000)
     plain.fit(np.tile(scores, 2)[:, None], np.repeat([1, 0], 300), np.r_[soft, 1 - soft])
 
     curve = fit_calibration(scores[None], labels[None])

@@ -294,7 +294,7 @@ def test_find_the_drivers_that_cohorts_share(page):
     network.get_by_label("Find a gene").fill("myc")
     press(page, network.get_by_role("combobox", name="Open a marked module"), "Shift")
     page.keyboard.type("<b>Second")
-    expect(page.get_by_role("option", selected=True)).to_contain_text("<b>Second")
+    expect(page.locator("[data-combobox-selected]")).to_contain_text("<b>Second")
     page.keyboard.press("Enter")
     expect(page.get_by_role("link", name="Heatmap and fit")).to_be_visible()
     row(page, "Drivers", "MYC").get_by_role("link").click()

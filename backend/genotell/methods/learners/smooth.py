@@ -27,7 +27,7 @@ def _fitted(estimator: Any, x: np.ndarray, y: np.ndarray) -> Any:
 def glm(x: np.ndarray, y: np.ndarray, setting: None, seed: int) -> Predictor:
     """Unpenalised logistic regression on the first features, one for every ten samples."""
     first = x[:, : max(len(y) // _SAMPLES_PER_WEIGHT, 1)]
-    weights = _fitted(LogisticRegression(C=np.inf), first, y).coef_[0]
+    weights = _fitted(LogisticRegression(alpha=0, solver="lbfgs"), first, y).coef_[0]
     return Linear(np.pad(weights, (0, x.shape[1] - weights.size)))
 
 
