@@ -1,5 +1,7 @@
 """Each algorithm's arrays against the library that fitted them, and on signal and noise."""
 
+import warnings
+from contextlib import ExitStack
 from dataclasses import replace
 from typing import get_args
 
@@ -8,6 +10,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics import roc_auc_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.neural_network import MLPClassifier
@@ -17,6 +20,7 @@ from genotell.analyses.modelling import AlgorithmName
 from genotell.data.predictors import Learnt, Packed, Trees
 from genotell.methods.learners import smooth, trees
 from genotell.methods.learners.algorithms import ALGORITHMS
+from genotell.methods.learners.quiet import quietly
 from genotell.methods.learners.scoring import learnt_scores, output
 from genotell.methods.learners.tuning import Recipe, learn, with_effects
 
@@ -123,3 +127,14 @@ def test_damaged_trees_are_refused_or_at_least_end():
     for damage in ({"children": tree.children + 5}, {"features": np.array([1, -1])}):
         with pytest.raises(ValueError, match="do not fit together"):
             Learnt(np.array([0]), np.zeros(1), np.ones(2), replace(tree, **damage))
+
+
+def test_overlapping_fits_stay_quiet_and_restore_the_warning_filters():
+    before = list(warnings.filters)
+    with ExitStack() as first, ExitStack() as second:
+        first.enter_context(quietly)
+        second.enter_context(quietly)
+        first.close()
+        warnings.warn("an error under pytest, unless ignored", ConvergenceWarning, stacklevel=1)
+
+    assert warnings.filters == before

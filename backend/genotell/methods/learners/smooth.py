@@ -1,17 +1,16 @@
 """Linear models, kernels, neighbours and neural networks."""
 
-import warnings
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
-from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import ElasticNet, LogisticRegression
 from sklearn.neural_network import MLPClassifier
 from sklearn.svm import SVC, LinearSVC
 
 from genotell.data.predictors import Linear, Neighbours, Perceptron, Predictor, Radial
+from genotell.methods.learners.quiet import quietly
 
 _SAMPLES_PER_WEIGHT = 10
 _CAUCHY_SCALE = 2.5 / 2
@@ -19,8 +18,7 @@ _CAUCHY_SCALE = 2.5 / 2
 
 
 def _fitted(estimator: Any, x: np.ndarray, y: np.ndarray) -> Any:
-    """Fit, taking the limit on iterations as part of the method, as R's packages do."""
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+    with quietly:
         return estimator.fit(x.astype(np.float64), y)
 
 

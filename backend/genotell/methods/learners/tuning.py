@@ -115,11 +115,14 @@ def _by_elimination(x: np.ndarray, y: np.ndarray) -> np.ndarray:
     from sklearn.feature_selection import RFE
     from sklearn.linear_model import Ridge
 
+    from genotell.methods.learners.quiet import quietly
+
     if x.shape[1] <= _ELIMINATION_SIZES[0]:
         return np.arange(x.shape[1])
     step = max(x.shape[1] // 25, 1)
     elimination = RFE(Ridge(len(y)), n_features_to_select=_ELIMINATION_SIZES[0], step=step)
-    return np.argsort(elimination.fit(x, y).ranking_, kind="stable")
+    with quietly:
+        return np.argsort(elimination.fit(x, y).ranking_, kind="stable")
 
 
 def with_effects(learnt: Learnt, z: np.ndarray) -> Learnt:
