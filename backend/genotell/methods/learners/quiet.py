@@ -11,7 +11,7 @@ class _Quiet:
     """Takes the limit on iterations as part of a method, as R's packages do.
 
     All threads share the warning filters, so the first one in sets them and the last one out
-    restores them.
+    restores them. Every fit belongs inside, since scikit-learn swaps the filters too.
     """
 
     def __init__(self) -> None:

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.ensemble import RandomForestClassifier
 
 from genotell.data.predictors import Predictor, Trees
+from genotell.methods.learners.quiet import quietly
 from genotell.methods.learners.scoring import MAX_DEPTH
 
 _LIGHTGBM = {
@@ -73,7 +74,9 @@ def _trees(
 
 def random_forest(x: np.ndarray, y: np.ndarray, setting: None, seed: int) -> Predictor:
     """Trees on resamples, each split choosing among the square root of the features."""
-    forest = RandomForestClassifier(_FOREST_SIZE, max_depth=MAX_DEPTH, random_state=seed).fit(x, y)
+    forest = RandomForestClassifier(_FOREST_SIZE, max_depth=MAX_DEPTH, random_state=seed)
+    with quietly:
+        forest.fit(x, y)
     trees = [estimator.tree_ for estimator in forest.estimators_]
     sizes = [tree.node_count for tree in trees]
     roots = np.cumsum([0, *sizes[:-1]])
