@@ -85,9 +85,8 @@ def signature_share(model: Signatures, spans: np.ndarray, z: np.ndarray) -> np.n
     """Events × samples: the part of the score that comes from each event's span of genes."""
     inside = (spans[:, :1] <= model.genes) & (model.genes < spans[:, 1:])
     share = np.empty((len(spans), z.shape[1]), dtype=z.dtype)
-    for event, (own, span) in enumerate(
-        zip(inside, map(slice, *spans.T, strict=True), strict=True)
-    ):
+    for event, own in enumerate(inside):
+        span = slice(*spans[event])
         share[event] = model.ridge.coefficients[event] @ model.ridge.axes[:, span] @ z[span]
         share[event] += model.weights[event, own] @ z[model.genes[event, own]]
     return share
